@@ -1,0 +1,34 @@
+import type { Failure } from '../outcome.ts';
+
+/** A response as it came off the wire. */
+export interface RawPage {
+  /** Where redirects ended. */
+  url: string;
+  /** 2xx, or 403, whose body is read only to tell a bot wall from a plain refusal. */
+  status: number;
+  contentType?: string;
+  contentEncoding?: string;
+  /** The `Refresh` header. */
+  refresh?: string;
+  /** Still compressed, and possibly cut short at the size limit. */
+  body: Uint8Array;
+}
+
+/** What is kept of a page. Every string is well-formed and free of NULs, so Postgres and JSON APIs take it. */
+export interface Page {
+  title: string;
+  description: string;
+  /** The opening of the page, on which it is classified. */
+  markdown: string;
+  /** The visible text, for search and embeddings. */
+  text: string;
+  /** The primary subtag that the page declares, such as `en`. */
+  declaredLanguage?: string;
+  feedUrl?: string;
+  /** Facts about the markup, such as `rel:me`, for the classifier. */
+  signals: string[];
+  /** Links to other hosts. */
+  links: string[];
+}
+
+export type Conversion = { kind: 'page'; page: Page } | { kind: 'refresh'; url: string } | Failure;

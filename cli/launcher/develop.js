@@ -1,0 +1,10 @@
+// Prepares the checkout, then runs the development tool named on the command line, if any.
+import { spawn } from 'node:child_process';
+import { root, tool } from './checkout.js';
+import { follow } from './child.js';
+import { launch } from './launch.js';
+
+await launch(async () => {
+  const [name, ...args] = process.argv.slice(2);
+  if (name) process.exitCode = await follow(spawn(tool(name), args, { cwd: root, stdio: 'inherit' }));
+});

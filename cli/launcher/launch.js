@@ -1,0 +1,58 @@
+// This folder is plain JavaScript with no dependencies, so that Node 20 can run it in a fresh clone.
+import { spawn } from 'node:child_process';
+import { delimiter, dirname } from 'node:path';
+import { prepareCheckout } from './checkout.js';
+import { follow } from './child.js';
+import { majorVersion, provide } from './programs.js';
+import { UserError } from './user-error.js';
+
+// TLS handshakes, the largest cost of a crawl, take less than half the CPU that they do on Node 20.
+const NODE_MAJOR = 24;
+
+/** @type {import('./programs.js').Program} */
+const NODE = {
+  title: `Node.js ${NODE_MAJOR} or later`,
+  command: 'node',
+  condaPackages: [`nodejs=${NODE_MAJOR}`],
+  suits: (path) => majorVersion(path) >= NODE_MAJOR,
+};
+
+/**
+ * Calls `main` under a recent Node, with dependencies installed and the build up to date.
+ * @param {() => Promise<unknown>} main
+ * @returns {Promise<void>}
+ */
+export async function launch(main) {
+  try {
+    if (Number.parseInt(process.versions.node, 10) < NODE_MAJOR) {
+      process.exitCode = await rerunUnder(await provide(NODE));
+      return;
+    }
+    stopWithParent();
+    // npm and the build tools start whichever `node` comes first.
+    process.env.PATH = [dirname(process.execPath), process.env.PATH].join(delimiter);
+    await prepareCheckout();
+    await main();
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    console.error(`homescroll: ${error.message}`);
+    process.exitCode = 1;
+  }
+}
+
+/**
+ * @param {string} node
+ * @returns {Promise<number>}
+ */
+function rerunUnder(node) {
+  return follow(spawn(node, process.argv.slice(1), { stdio: ['inherit', 'inherit', 'inherit', 'ipc'] }));
+}
+
+/**
+ * SIGKILL cannot be forwarded, but it does close the channel to the launcher that started us.
+ * @returns {void}
+ */
+function stopWithParent() {
+  process.once('disconnect', () => process.kill(process.pid, 'SIGTERM'));
+  process.channel?.unref();
+}

@@ -1,0 +1,13 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.ts'],
+    // Generous on purpose: no test measures time, and many start real servers on a small machine.
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+    expect: { poll: { timeout: 90_000, interval: 100 } },
+    // Most of the time goes in waiting for servers and timeouts, not in computing.
+    maxWorkers: 3,
+  },
+});
