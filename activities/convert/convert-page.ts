@@ -1,0 +1,52 @@
+import { rejected } from '../outcome.ts';
+import { decodeHtml } from './charset.ts';
+import { decompress } from './decompress.ts';
+import { htmlTypeOf } from './media-type.ts';
+import type { Conversion, Page, RawPage } from './page.ts';
+import { type HtmlDocument, readDocument } from './read-document.ts';
+import { destinationOf, parseRefresh, sooner } from './refresh.ts';
+import { botWall, placeholder } from './stand-ins.ts';
+import { oneLine } from './strings.ts';
+
+/** Turns a response into a page to classify, an address to go to instead, or the reason why there is neither. */
+export function convertPage(raw: RawPage): Conversion {
+  const refusal = raw.status === 403 ? rejected('http-error', 'HTTP 403') : undefined;
+  const bytes = decompress(raw.body, raw.contentEncoding);
+  if (!bytes) return refusal ?? rejected('bad-encoding', `not valid ${oneLine(raw.contentEncoding ?? '', 100)}`);
+  const type = bytes.length === 0 ? { xml: false } : htmlTypeOf(raw.contentType, bytes);
+  if (!type) return refusal ?? rejected('not-html', `served as ${oneLine(raw.contentType ?? 'no type', 100)}`);
+
+  const html = decodeHtml(bytes, type);
+  const document = readDocument(html, raw.url, type.xml);
+  const page = pageOf(document);
+  // Walls come first and `noindex` last: walls refresh, and both walls and redirect stubs ask not to be indexed.
+  const obstacle = botWall(page, html) ?? refusal;
+  if (obstacle) return obstacle;
+
+  const refresh = sooner(parseRefresh(raw.refresh ?? '', raw.url), document.metadata.refresh);
+  const url = destinationOf(refresh, raw.url, page.text.length);
+  if (url) return { kind: 'refresh', url };
+
+  const standIn = placeholder(page, html);
+  if (standIn) return standIn;
+  if (document.metadata.noindex) return rejected('noindex');
+  return isEmpty(page) ? rejected('empty') : { kind: 'page', page };
+}
+
+function pageOf({ title, metadata, signals, prose }: HtmlDocument): Page {
+  return {
+    title,
+    // A page that sets its title by script often still names itself for link previews.
+    description: metadata.description || (title === '' && metadata.sharedTitle) || '',
+    markdown: prose.markdown(),
+    text: prose.text(),
+    declaredLanguage: metadata.language,
+    feedUrl: metadata.feedUrl,
+    signals: signals.list(),
+    links: [...metadata.links],
+  };
+}
+
+function isEmpty({ title, description, text, signals }: Page): boolean {
+  return (title + description + text).trim() === '' && !signals.includes('tag:frameset');
+}

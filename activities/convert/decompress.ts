@@ -1,0 +1,82 @@
+import {
+  brotliDecompressSync,
+  constants,
+  gunzipSync,
+  inflateRawSync,
+  inflateSync,
+  zstdDecompressSync,
+} from 'node:zlib';
+
+/** A longer page is cut here, after decompression. */
+export const MAX_PAGE_BYTES = 2 * 1024 * 1024;
+/** No real server stacks more, and each one costs a pass. */
+const MAX_CODINGS = 5;
+/** Any bytes may inflate to a little noise before the decoder objects; that is not the start of a page. */
+const MIN_SALVAGED_BYTES = 128;
+
+type Decoder = (bytes: Uint8Array) => Uint8Array;
+
+// Finishing with a flush makes a stream that stops short give what it has, as it does in a browser.
+const maxOutputLength = 2 * MAX_PAGE_BYTES;
+const zlibOptions = { maxOutputLength, finishFlush: constants.Z_SYNC_FLUSH };
+
+const gzip: Decoder = (bytes) => gunzipSync(bytes, zlibOptions);
+
+const DECODERS = new Map<string, Decoder>([
+  ['gzip', gzip],
+  ['x-gzip', gzip],
+  ['deflate', (bytes) => (hasZlibHeader(bytes) ? inflateSync : inflateRawSync)(bytes, zlibOptions)],
+  ['br', (bytes) => brotliDecompressSync(bytes, { maxOutputLength, finishFlush: constants.BROTLI_OPERATION_FLUSH })],
+  ['zstd', (bytes) => zstdDecompressSync(bytes, { maxOutputLength, finishFlush: constants.ZSTD_e_flush })],
+]);
+
+/** Undoes `Content-Encoding`, up to `MAX_PAGE_BYTES`. Undefined if nothing can be recovered. */
+export function decompress(body: Uint8Array, contentEncoding = ''): Uint8Array | undefined {
+  const decoders = contentEncoding
+    .split(',')
+    .map((coding) => coding.trim().toLowerCase())
+    .filter((coding) => coding !== '' && coding !== 'identity')
+    .map((coding) => DECODERS.get(coding));
+  // Fetch hands over the bytes as they are when it meets a coding that it does not know.
+  if (body.length === 0 || !decoders.every((decode) => decode !== undefined)) return body.subarray(0, MAX_PAGE_BYTES);
+  if (decoders.length > MAX_CODINGS) return undefined;
+
+  let bytes = body;
+  for (const decode of decoders.reverse()) {
+    const decoded = attempt(decode, bytes) ?? salvage(decode, bytes);
+    if (!decoded) return undefined;
+    bytes = decoded.subarray(0, MAX_PAGE_BYTES);
+  }
+  return bytes;
+}
+
+/** RFC 1950: method 8, a window of at most 32 KiB, and a check that makes the two bytes a multiple of 31. */
+function hasZlibHeader([method = 0, flags = 0]: Uint8Array): boolean {
+  return (method & 0x8f) === 8 && (method * 256 + flags) % 31 === 0;
+}
+
+function attempt(decode: Decoder, bytes: Uint8Array): Uint8Array | undefined {
+  try {
+    return decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Synchronous zlib discards its output when it meets the size limit, a bad checksum or trailing garbage. Bisecting for
+ * the longest prefix that decodes recovers what came before, in about twenty bounded attempts.
+ */
+function salvage(decode: Decoder, bytes: Uint8Array): Uint8Array | undefined {
+  let best: Uint8Array = new Uint8Array();
+  let good = 0;
+  let bad = bytes.length;
+  while (bad - good > 1 && best.length < MAX_PAGE_BYTES) {
+    const middle = (good + bad) >>> 1;
+    const decoded = attempt(decode, bytes.subarray(0, middle));
+    if (decoded) [good, best] = [middle, decoded];
+    else bad = middle;
+  }
+  const isNoise = best.length < MIN_SALVAGED_BYTES && !/<\/[a-z]+>/i.test(Buffer.from(best).toString('latin1'));
+  return isNoise ? undefined : best;
+}

@@ -1,0 +1,97 @@
+import { parseRefresh, type Refresh, sooner } from './refresh.ts';
+import { oneLine } from './strings.ts';
+import type { Attributes } from './walk.ts';
+import { bareHost, webUrl } from './web-url.ts';
+
+export const MAX_DESCRIPTION_LENGTH = 500;
+export const MAX_LINKS = 200;
+
+const KEPT_META = /^(?:(?:og:|twitter:)?(?:description|title)|og:locale|content-language)$/;
+const FEED_TYPE = /^\s*application\/(?:rss\+xml|atom\+xml|feed\+json)/i;
+const FEED_PATH = /(?:^|\/)(?:(?:feed|rss|atom|index)\.(?:xml|rss|atom)|(?:feed|rss)\/?)$/i;
+const ABSOLUTE = /^\s*(?:https?:)?\/\//i;
+
+/** Gathers what a page says about itself, and where it links to. */
+export class Metadata {
+  readonly links = new Set<string>();
+  refresh?: Refresh;
+  noindex = false;
+  readonly #url: string;
+  readonly #host?: string;
+  readonly #meta = new Map<string, string>();
+  #base?: string;
+  #language?: string;
+  #declaredFeed?: string;
+  #linkedFeed?: string;
+
+  constructor(url: string) {
+    const parsed = webUrl(url, url);
+    this.#url = url;
+    this.#host = parsed && bareHost(parsed);
+  }
+
+  get description(): string {
+    return this.#first('description', 'og:description', 'twitter:description') ?? '';
+  }
+
+  get sharedTitle(): string | undefined {
+    return this.#first('og:title', 'twitter:title');
+  }
+
+  get language(): string | undefined {
+    const tag = this.#language || this.#first('content-language', 'og:locale') || '';
+    return /^\s*([a-z]{2,3})(?![a-z])/i.exec(tag)?.[1]?.toLowerCase();
+  }
+
+  get feedUrl(): string | undefined {
+    return this.#declaredFeed ?? this.#linkedFeed;
+  }
+
+  read(name: string, attributes: Attributes): void {
+    const { href, rel = '', type = '' } = attributes;
+    if (name === 'meta') this.#readMeta(attributes);
+    else if (name === 'html') this.#language ??= attributes.lang ?? attributes['xml:lang'];
+    else if (name === 'base' && href !== undefined) this.#base ??= this.#resolve(href)?.href ?? this.#url;
+    else if (name === 'link' && href && FEED_TYPE.test(type) && /\b(?:alternate|feed)\b/i.test(rel)) {
+      this.#declaredFeed ??= this.#resolve(href)?.href;
+    }
+  }
+
+  /** Records a link, and returns it if it leads to another host. */
+  follow(href: string): URL | undefined {
+    const isFeed = FEED_PATH.test(href.slice(-16));
+    // Most links are relative, and parsing them all would cost as much as parsing the page.
+    if (!isFeed && this.#base === undefined && !ABSOLUTE.test(href)) return undefined;
+    const url = this.#resolve(href);
+    if (!url || url.username || url.password) return undefined;
+    if (bareHost(url) === this.#host) {
+      if (isFeed) this.#linkedFeed ??= url.href;
+      return undefined;
+    }
+    if (this.links.size < MAX_LINKS) this.links.add(url.href);
+    return url;
+  }
+
+  #readMeta({ name, property, content, 'http-equiv': httpEquiv }: Attributes): void {
+    if (!content) return;
+    if (httpEquiv?.toLowerCase() === 'refresh') {
+      this.refresh = sooner(this.refresh, parseRefresh(content, this.#base ?? this.#url));
+    }
+    const key = (name ?? property ?? httpEquiv ?? '').trim().toLowerCase();
+    if (key === 'robots' || key === 'homescroll') this.noindex ||= forbidsIndexing(content);
+    if (KEPT_META.test(key) && !this.#meta.get(key)) this.#meta.set(key, oneLine(content, MAX_DESCRIPTION_LENGTH));
+  }
+
+  #resolve(reference: string): URL | undefined {
+    return webUrl(reference, this.#base ?? this.#url);
+  }
+
+  #first(...keys: string[]): string | undefined {
+    return keys.map((key) => this.#meta.get(key)).find(Boolean);
+  }
+}
+
+/** `none` means `noindex, nofollow`, but not as the value in `max-image-preview: none`. */
+function forbidsIndexing(directives: string): boolean {
+  return /\bnoindex\b/i.test(directives) || directives.split(',').some((word) => word.trim().toLowerCase() === 'none');
+}

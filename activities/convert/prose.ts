@@ -1,0 +1,102 @@
+import TurndownService from 'turndown';
+import { cut, cutBytes } from './strings.ts';
+
+export const MAX_TEXT_BYTES = 20_000;
+export const MAX_MARKDOWN_LENGTH = 3000;
+const OPENING_LENGTH = 2000;
+/** Menus and addresses say little for their length, so each gets only a share of the opening. */
+const MENU_LENGTH = 200;
+const URLS_LENGTH = 200;
+const MAX_SHOWN_URL_LENGTH = 60;
+/** Turndown's cost goes by elements, not characters. Past this many, the rest of the opening is one paragraph. */
+const MAX_BLOCKS = 48;
+
+const UNTIDY_SPACE = /[\s\p{Cc}]{2,}|[^\S ]|\p{Cc}/gu;
+const WORD_START = /^[\p{L}\p{N}]/u;
+
+const turndown = new TurndownService({ headingStyle: 'atx' });
+// Nothing renders this Markdown: backslashes would only cost tokens and split words.
+turndown.escape = (text) => text;
+turndown.addRule('flatListItem', { filter: 'li', replacement: (content) => `\n- ${content}\n` });
+
+const escapeHtml = (text: string): string => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
+
+/** Gathers a page's text, a line for each block, and its opening as flat HTML that is cheap to turn into Markdown. */
+export class Prose {
+  #lines: string[] = [];
+  #length = 0;
+  #line = '';
+  #gap: 'none' | 'possible' | 'certain' = 'none';
+  #links: { start: number; end: number; url: string }[] = [];
+  #opening = '';
+  #blocks = 0;
+  #room = { text: OPENING_LENGTH, menu: MENU_LENGTH, urls: URLS_LENGTH };
+
+  get length(): number {
+    return this.#length;
+  }
+
+  /** `url` is where the text links to, if that is another site. */
+  add(text: string, url?: string): void {
+    if (this.#length + this.#line.length >= MAX_TEXT_BYTES) return;
+    const spaced = text.replaceAll('\0', '').replace(UNTIDY_SPACE, ' ');
+    const words = spaced.trim().slice(0, MAX_TEXT_BYTES);
+    if (spaced.startsWith(' ') || (this.#gap === 'possible' && WORD_START.test(words))) this.#gap = 'certain';
+    if (words === '') return;
+    if (this.#gap === 'certain' && this.#line !== '') this.#line += ' ';
+    const start = this.#line.length;
+    this.#line += words;
+    this.#gap = spaced.endsWith(' ') ? 'certain' : 'none';
+    if (url !== undefined) this.#markLink(start, url);
+  }
+
+  /** Keeps the next word, if one follows, from running into the last. */
+  gap(): void {
+    if (this.#gap === 'none') this.#gap = 'possible';
+  }
+
+  /** Ends the current line. `tag` is the element that stands for it in the opening. */
+  endBlock(tag: string, isMenu: boolean): void {
+    if (this.#line === '') return;
+    const line = this.#line;
+    this.#lines.push(line);
+    this.#length += line.length + 1;
+    if (this.#room.text > 0 && (!isMenu || this.#room.menu > 0)) this.#extendOpening(line, tag, isMenu);
+    this.#line = '';
+    this.#links = [];
+  }
+
+  text(): string {
+    return cutBytes(this.#lines.join('\n'), MAX_TEXT_BYTES);
+  }
+
+  markdown(): string {
+    return this.#opening === '' ? '' : cut(turndown.turndown(this.#opening), MAX_MARKDOWN_LENGTH);
+  }
+
+  #markLink(start: number, url: string): void {
+    const last = this.#links.at(-1);
+    if (last?.url === url && start - last.end <= 1) {
+      last.end = this.#line.length;
+    } else if (url.length <= Math.min(MAX_SHOWN_URL_LENGTH, this.#room.urls)) {
+      this.#room.urls -= url.length;
+      this.#links.push({ start, end: this.#line.length, url });
+    }
+  }
+
+  #extendOpening(line: string, tag: string, isMenu: boolean): void {
+    const shown = cut(line, this.#room.text);
+    this.#room.text -= shown.length + 1;
+    if (isMenu) this.#room.menu -= shown.length + 1;
+
+    let html = '';
+    let position = 0;
+    for (const { start, end, url } of this.#links.filter((link) => link.start < shown.length)) {
+      html += `${escapeHtml(shown.slice(position, start))}<a href="${escapeHtml(url).replaceAll('"', '%22')}">`;
+      html += `${escapeHtml(shown.slice(start, end))}</a>`;
+      position = end;
+    }
+    html += escapeHtml(shown.slice(position));
+    this.#opening += this.#blocks++ < MAX_BLOCKS ? `<${tag}>${html}</${tag}>` : `${html} `;
+  }
+}

@@ -1,0 +1,139 @@
+import { deferred, type Failure, rejected } from '../outcome.ts';
+import type { Page } from './page.ts';
+
+/**
+ * How to know a page that stands in for a site. People write about all of these, so a phrase alone is never enough:
+ * the page must be short, and have the phrase as its headline, or little else to say.
+ */
+interface StandIn {
+  /** A whole part of the title, or the whole first line. */
+  headline: RegExp;
+  /** The wording of the stock page. */
+  wording: RegExp;
+  /** Code that only the stock page carries. */
+  markup?: RegExp;
+  /** A page with more text than this is a real one, whatever its headline. */
+  maxText: number;
+}
+
+const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'i');
+const exactly = (...patterns: string[]): RegExp => new RegExp(`^(?:${patterns.join('|')})[.!…?\\s]*$`, 'i');
+
+const HOST = String.raw`[\w-]+(?:\.[\w-]+)+`;
+const DOMAIN = `(?:(?:this|the) (?:premium )?(?:domain|web ?site)(?: name)?(?: ${HOST})?|${HOST}(?: domain(?: name)?)?)`;
+const ON_OFFER = '(?:is|may be|might be) (?:now |currently )?(?:for sale|available for (?:sale|purchase)|parked)';
+
+const BOT_WALL: StandIn = {
+  headline: exactly(
+    'just a moment|one moment, please|attention required|ddos-guard|client challenge|robot challenge screen',
+    "making sure you['’]re not a bot|are you (?:a )?(?:robot|human)|pardon our interruption",
+    'checking your browser(?: before accessing.*)?|(?:please )?verify(?:ing)? (?:that )?you are (?:a )?human',
+    '(?:bot|human|browser) verification|vercel security checkpoint|security check(?:point)?|captcha',
+    'access to this page has been denied|sucuri website firewall|you have been blocked',
+  ),
+  wording: anyOf(
+    'enable javascript and cookies to continue|checking (?:your browser before|if the site connection is secure)',
+    'needs to review the security of your connection|your request is being verified|incapsula incident id',
+    'verify(?:ing)? (?:that )?you are (?:a )?(?:human|not a (?:ro)?bot)|please enable js and disable any ad blocker',
+    'sorry, you have been blocked|complete the security check to',
+  ),
+  markup: anyOf(
+    '_cf_chl_opt|cf-browser-verification|id="anubis_challenge"|captcha-delivery\\.com|px-captcha|/sgcaptcha/',
+    'gokuProps|sucuri_cloudproxy_js|/ddos-guard/js-challenge|_Incapsula_Resource\\?(?:SWUDNSAI|CWUDNSAI)|slowAES\\.decrypt',
+  ),
+  maxText: 1500,
+};
+
+const PARKED: StandIn = {
+  headline: exactly(
+    `${DOMAIN} ${ON_OFFER}(?:[.!] .{0,30})?|(?:${HOST}|domain(?: name)?) for sale|buy this domain`,
+    'parked domain(?: name)?(?: on .*)?|domain (?:is )?parked|domain parking(?: page)?',
+    `(?:${DOMAIN}|your domain|domain) (?:has |is )?expired`,
+    '(?:diese domain|.{0,60}) steht zum verkauf|ce (?:nom de )?domaine est [àa] vendre|домен продается',
+  ),
+  wording: anyOf(
+    `${DOMAIN} ${ON_OFFER}|${HOST} available for sale|buy this domain|interested in this domain`,
+    'this (?:web )?page is parked|parked free, courtesy of|this domain (?:name )?(?:registration )?has expired',
+    'domain (?:has been|was) (?:recently |just )?registered (?:at|with|through|by|via)',
+    'diese domain (?:steht zum verkauf|kaufen|wurde .{0,20}registriert)|domaine est (?:[àa] vendre|en vente)',
+    'este dominio (?:est[áa] (?:a la|en) venta|se vende)|este domínio está à venda|questo dominio è in vendita',
+    'deze domeinnaam is (?:te koop|gereserveerd|geregistreerd)|домен прода[её]тся|域名(?:正在|可以)?(?:出售|转让)',
+  ),
+  markup: anyOf(
+    'sedoparking\\.com|parkingcrew\\.net|bodis\\.com|parklogic\\.com|/parking-lander/|window\\.park\\s?=',
+    'location\\.href\\s?=\\s?"/lander|adsense/domains/caf\\.js|data-adblockkey=',
+  ),
+  maxText: 3000,
+};
+
+const DEFAULT_PAGE: StandIn = {
+  headline: exactly(
+    'welcome to (?:nginx|openresty|tengine|centos|xampp)(?: on .*)?|it works|caddy works|index of /.*',
+    'apache2? (?:\\w+ )?default page(?:: it works)?|(?:apache )?http server test page.*|apache tomcat(?:/.*)?',
+    'test page for (?:the )?(?:apache|nginx|http).*|iis\\d*(?: windows(?: server)?)?|directory listing for /.*',
+    "(?:web server['’]s |domain |plesk )?default (?:web ?site |server )?page|default site",
+    '(?:this )?account (?:has been )?suspended|(?:web)?site (?:is )?(?:suspended|expired)',
+  ),
+  wording: anyOf(
+    'if you (?:can )?see this page, the \\w+ web (?:server|platform)|this is the default (?:welcome|web|index) page',
+    'web server software is running but no content|this account has been suspended|future home of something quite cool',
+    'successfully started the nginx proxy manager|upload your (?:web ?site|files) (?:in)?to the public_html',
+  ),
+  markup: anyOf('/cgi-sys/(?:defaultwebpage|suspendedpage)\\.cgi'),
+  maxText: 5000,
+};
+
+const SOFT_404: StandIn = {
+  headline: exactly(
+    '(?:oops[!,.]* )?(?:(?:http )?(?:error )?(?:404|410)(?: error)?[:.]? )?(?:(?:web)?(?:page|file|site|blog) )?not found(?: \\(?404\\)?)?',
+    '(?:error |fehler |erreur |erro )?404(?: error)?|403 forbidden|no such app|deployment_not_found',
+    "(?:oops[!,.]* |sorry, )?(?:this|that|the) page (?:does not|doesn['’]t|can['’]t be|could not be|cannot be) (?:exist|found)",
+    'seite nicht gefunden|page (?:introuvable|non trouvée)|p[áa]gina n(?:o|ão) encontrada|pagina non trovata',
+    'pagina niet gevonden|страница не найдена|ページが見つかりません(?:でした)?|页面(?:不存在|未找到)',
+  ),
+  wording: anyOf(
+    "the page you(?: are|['’]re| were) looking for (?:does ?n[o'’]t exist|(?:could|can) ?n?[o'’]t be found|was not found)",
+    "the requested (?:url|page) .{0,80}(?:was not|could not be) found|there isn['’]t a github pages site here",
+  ),
+  maxText: 1500,
+};
+
+/** A stock page's wording or code counts only on a page with about this little to say. */
+const SPARSE_TEXT = 600;
+const SEARCHED_MARKUP = 64 * 1024;
+const TITLE_SEPARATOR = /\s[-–—|·•»:]+\s/;
+/** Stock pages do not speak of themselves as a person. "I am not a robot" is the visitor's line. */
+const FIRST_PERSON =
+  /\b(?:I(?! am (?:not a|human))(?!['’]m not a)(?:['’](?:m|ve)| [a-z]{2,})|[Mm]y (?!account|domain))/;
+
+/** The challenge that stands in front of the site, if this is one. It may be gone on another day. */
+export function botWall(page: Page, html: string): Failure | undefined {
+  const seen = evidenceOf(BOT_WALL, page, html);
+  return seen === undefined ? undefined : deferred('bot-wall', seen);
+}
+
+/** Why this page is not a site, if it is a parking page, a server's default or an error served as a success. */
+export function placeholder(page: Page, html: string): Failure | undefined {
+  for (const [reason, standIn] of [
+    ['parked', PARKED],
+    ['default-page', DEFAULT_PAGE],
+    ['soft-404', SOFT_404],
+  ] as const) {
+    const seen = evidenceOf(standIn, page, html);
+    if (seen !== undefined) return rejected(reason, seen);
+  }
+  return undefined;
+}
+
+function evidenceOf(standIn: StandIn, { title, text }: Page, html: string): string | undefined {
+  if (text.length > standIn.maxText) return undefined;
+  const isSparse = text.length <= SPARSE_TEXT;
+  const code = isSparse ? standIn.markup?.exec(html.slice(0, SEARCHED_MARKUP))?.[0] : undefined;
+  if (code !== undefined && text.length < SPARSE_TEXT / 6) return code;
+  if (FIRST_PERSON.test(text)) return undefined;
+
+  const headlines = [title, ...title.split(TITLE_SEPARATOR), ...(isSparse ? text.split('\n', 1) : [])];
+  const headline = headlines.find((line) => standIn.headline.test(line));
+  if (isSparse) return headline ?? standIn.wording.exec(text)?.[0] ?? code;
+  return headline;
+}
