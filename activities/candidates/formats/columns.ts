@@ -1,0 +1,108 @@
+import { ListError } from '../list-error.ts';
+import { linksIn } from './addresses-in.ts';
+import { isAddress, quote } from './entry.ts';
+
+/** Positions in a row; -1 for a column that the list does not have. */
+export interface Columns {
+  url: number;
+  feed: number;
+  source: number;
+  sourceUrl: number;
+}
+
+const SITE_NAME =
+  /^(?:(?:personal|my|your|user|author|candidate)?(?:website|webseite|homepage|webpage|site|blog|portfolio|domain|host|web|www|html|page)s?(?:url|link|address)?|link|urls|links|uri|href|address|hostname|domainname|siteweb|sitioweb)$/;
+const FEED_NAME = /^(?:feed|rss|atom|xml|rssfeed)(?:url|link)?$/;
+const SOURCE_NAME = /^(?:sources?|source(?:tags?|name))$/;
+const SOURCE_URL_NAME = /^(?:source(?:urls?|uri|link|page)|profile(?:url|link)|found(?:on|at)|referr?er)$/;
+const NEVER_A_SITE = /avatar|image|photo|icon|logo|thumbnail|screenshot|email/;
+const MAX_NAMES_SHOWN = 12;
+
+/** "Source URL", "source_url" and "sourceUrl" are one name. */
+export function canonical(name: string): string {
+  return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+}
+
+export function namesAddresses(name: string): boolean {
+  const key = canonical(name);
+  return key === 'url' || SITE_NAME.test(key) || FEED_NAME.test(key);
+}
+
+export function holdsAddress(cell: string): boolean {
+  return isAddress(cell) || (/^\s*(?:\[|<a |=hyperlink)/i.test(cell) && linksIn(cell).length > 0);
+}
+
+/** Finds the columns by their names, and failing that by what a sample of rows holds. `header` may be empty. */
+export function chooseColumns(header: string[], sample: string[][], requested?: string): Columns {
+  const width = sample.reduce((widest, row) => Math.max(widest, row.length), header.length);
+  const columns = Array.from({ length: width }, (_, at) => describeColumn(at, header[at] ?? '', sample));
+  const named = (pattern: RegExp): number => columns.findIndex(({ key }) => pattern.test(key));
+
+  const found = { feed: named(FEED_NAME), source: named(SOURCE_NAME), sourceUrl: named(SOURCE_URL_NAME) };
+  if (header.length === 0) Object.assign(found, unnamedSources(columns));
+  if (requested !== undefined) return { ...found, feed: -1, url: requestedColumn(columns, requested) };
+  const others = columns.filter(({ at }) => at !== found.source && at !== found.sourceUrl);
+  return { ...found, url: addressColumn(others, columns) };
+}
+
+interface Column {
+  at: number;
+  name: string;
+  key: string;
+  filled: number;
+  addresses: number;
+}
+
+function describeColumn(at: number, name: string, sample: string[][]): Column {
+  const cells = sample.map((row) => row[at]?.trim() ?? '').filter(Boolean);
+  return { at, name, key: canonical(name), filled: cells.length, addresses: cells.filter(holdsAddress).length };
+}
+
+function isMostlyAddresses({ addresses, filled }: Column): boolean {
+  return addresses > 0 && addresses >= filled / 2;
+}
+
+/** Without a header, an address and then something else is read as `url,source[,source_url]`. */
+function unnamedSources([first, second, third, ...rest]: Column[]): Partial<Columns> {
+  if (!first || !second || !isMostlyAddresses(first) || isMostlyAddresses(second)) return {};
+  if (rest.some(({ filled }) => filled > 0)) return {};
+  if (!third?.filled) return { source: 1 };
+  return isMostlyAddresses(third) ? { source: 1, sourceUrl: 2 } : {};
+}
+
+function requestedColumn(columns: Column[], requested: string): number {
+  const column =
+    columns.find(({ name }) => name.trim() === requested) ??
+    columns.find(({ key }) => key !== '' && key === canonical(requested)) ??
+    columns[Number(requested) - 1];
+  if (column) return column.at;
+  throw new ListError(`The list has no column ${quote(requested)}; its columns are ${listed(columns)}.`);
+}
+
+function addressColumn(columns: Column[], all: Column[]): number {
+  const isUrl = ({ key }: Column): boolean => key === 'url';
+  const isSite = ({ key }: Column): boolean => SITE_NAME.test(key);
+  const isFeed = ({ key }: Column): boolean => FEED_NAME.test(key);
+  const preferences: ((column: Column) => boolean)[] = [
+    (column) => isUrl(column) && (column.addresses > 0 || column.filled === 0),
+    (column) => isSite(column) && column.addresses > 0,
+    (column) => /website|homepage/.test(column.key) && (column.filled === 0 || isMostlyAddresses(column)),
+    (column) => isMostlyAddresses(column) && !isFeed(column) && !NEVER_A_SITE.test(column.key),
+    (column) => isFeed(column) && column.addresses > 0,
+    isUrl,
+    (column) => column.addresses > 0 && !NEVER_A_SITE.test(column.key),
+  ];
+  const matches = preferences.map((test) => columns.filter(test)).find(({ length }) => length > 0) ?? [];
+  const [only] = matches;
+  if (only && matches.length === 1) return only.at;
+  const problem = only
+    ? `The columns ${listed(matches)} could each hold the sites`
+    : `None of the columns ${listed(all)} seems to hold the sites' web addresses`;
+  throw new ListError(`${problem}; choose one with --column, or "column" in a workflow input.`);
+}
+
+function listed(columns: Column[]): string {
+  const names = columns.slice(0, MAX_NAMES_SHOWN).map(({ name, at }) => (name.trim() ? quote(name) : `${at + 1}`));
+  if (columns.length > names.length) names.push(`${columns.length - names.length} more`);
+  return new Intl.ListFormat('en-GB').format(names);
+}

@@ -1,0 +1,64 @@
+import type { BadRow } from '../candidate.ts';
+import { ListError } from '../list-error.ts';
+import { type Line, MAX_ROW_LENGTH, rowTooLong } from './lines.ts';
+
+/** An object around the whole list, as in a browser's bookmarks backup, has to be parsed in one piece. */
+const MAX_OBJECT_LENGTH = 20_000_000;
+
+/** Cuts a JSON document into the texts of its rows: the items of an outer array, or each outer object. */
+export async function* splitJson(pieces: AsyncIterable<string>, isArray: boolean): AsyncIterable<(Line | BadRow)[]> {
+  const rowDepth = isArray ? 1 : 0;
+  const limit = isArray ? MAX_ROW_LENGTH : MAX_OBJECT_LENGTH;
+  const rows: (Line | BadRow)[] = [];
+  let row: Line | undefined;
+  let line = 1;
+  let depth = 0;
+  let state: 'code' | 'string' | 'escape' | 'comment' = 'code';
+
+  const append = (text: string): void => {
+    if (row && row.text.length <= limit) row.text += text;
+    if (row && row.text.length > limit && !isArray) {
+      throw new ListError('The list is one JSON object of over 20 MB; save it as an array or as JSON Lines.');
+    }
+  };
+  const finish = (text: string): void => {
+    append(text);
+    if (row) rows.push(row.text.length > limit ? rowTooLong(row.line) : row);
+    row = undefined;
+  };
+
+  for await (const piece of pieces) {
+    let start = 0;
+    for (let at = 0; at < piece.length; at++) {
+      const char = piece.charAt(at);
+      if (char === '\n') {
+        line++;
+        // No JSON string spans lines, so a missing quote spoils nothing after this one.
+        state = 'code';
+      } else if (state === 'string') {
+        if (char === '"') state = 'code';
+        else if (char === '\\') state = 'escape';
+      } else if (state === 'escape') state = 'string';
+      else if (state === 'comment' || char <= ' ' || char === '\ufeff') continue;
+      else if (!row && (char === '#' || char === '/')) state = 'comment';
+      else if (depth < rowDepth) depth += char === '[' ? 1 : 0;
+      else if (depth === rowDepth && (char === ',' || char === ']')) {
+        finish(piece.slice(start, at));
+        if (char === ']') depth = 0;
+      } else {
+        if (!row) [row, start] = [{ line, text: '' }, at];
+        if (char === '"') state = 'string';
+        else if (char === '{' || char === '[') depth++;
+        else if ((char === '}' || char === ']') && depth > rowDepth && --depth === rowDepth) {
+          finish(piece.slice(start, at + 1));
+        }
+      }
+    }
+    append(piece.slice(start));
+    yield rows.splice(0);
+  }
+  const lastLine = row?.line ?? line;
+  finish('');
+  if (depth > 0) rows.push({ line: lastLine, problem: 'a bracket is never closed, so the rest may be missing' });
+  yield rows;
+}

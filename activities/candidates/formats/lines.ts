@@ -1,0 +1,35 @@
+import type { BadRow } from '../candidate.ts';
+
+/** Room for an exported site with its text, or a bookmark with its icon, many times over. */
+export const MAX_ROW_LENGTH = 1_000_000;
+
+export interface Line {
+  line: number;
+  text: string;
+}
+
+export function rowTooLong(line: number): BadRow {
+  return { line, problem: 'the row is longer than 1,000,000 characters' };
+}
+
+/** Splits text into numbered lines, a batch at a time. A line past the limit is reported and never held. */
+export async function* splitLines(pieces: AsyncIterable<string>): AsyncIterable<(Line | BadRow)[]> {
+  let line = 0;
+  let unfinished = '';
+  const numbered = (text: string): Line | BadRow =>
+    text.length > MAX_ROW_LENGTH ? rowTooLong(++line) : { line: ++line, text };
+
+  for await (const piece of pieces) {
+    const texts = piece.split('\n');
+    texts[0] = unfinished.length > MAX_ROW_LENGTH ? unfinished : unfinished + texts[0];
+    unfinished = texts.pop() ?? '';
+    yield texts.map(numbered);
+  }
+  // Old Windows tools end a file with Ctrl-Z.
+  yield [numbered(unfinished.replace('\x1a', ''))];
+}
+
+/** "#1" and a lone "#" before a separator are row numbers, and "//host" is an address. */
+export function isComment(text: string): boolean {
+  return /^\s*(?:#(?![\d,;|\t])|\/\/(?:\s|https?:|$)|;+ [^;]*$)/.test(text);
+}

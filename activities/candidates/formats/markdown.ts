@@ -1,0 +1,63 @@
+import type { BadRow } from '../candidate.ts';
+import { addressesIn, linksIn } from './addresses-in.ts';
+import { type Columns, chooseColumns, holdsAddress, namesAddresses } from './columns.ts';
+import { type Entry, isAddress, toEntry } from './entry.ts';
+import type { Line } from './lines.ts';
+import { rowEntries } from './row.ts';
+import { BULLET, noSuchColumn } from './text.ts';
+
+export const TABLE_RULE = /^(?=.*\|)(?=.*--)[\s|:+-]+$/;
+
+/** Every link of a document, except in a table that names its address column. Prose is not a bad row. */
+export async function* readMarkdown(lines: AsyncIterable<(Line | BadRow)[]>, column?: string): AsyncIterable<Entry[]> {
+  const uncommented = commentRemover();
+  let previous = '';
+  let table: { header: string[]; columns?: Columns } | undefined;
+  let hasColumn = column === undefined;
+
+  const entriesOf = ({ line, text: raw }: Line): Entry[] => {
+    const text = uncommented(raw);
+    const above = previous;
+    previous = text;
+    if (!text.includes('|')) table = undefined;
+    if (TABLE_RULE.test(text)) {
+      table = { header: cellsOf(above) };
+      return [];
+    }
+    if (!table) return column === undefined ? addressesOf(text).map((address) => toEntry(line, address)) : [];
+
+    const cells = cellsOf(text);
+    const hasNamedAddress = table.header.some((name, at) => namesAddresses(name) && holdsAddress(cells[at] ?? ''));
+    if (hasNamedAddress || column !== undefined) table.columns ??= chooseColumns(table.header, [cells], column);
+    if (!table.columns) return cells.flatMap(addressesOf).map((address) => toEntry(line, address));
+    hasColumn = true;
+    return rowEntries(line, cells, table.columns);
+  };
+
+  for await (const batch of lines) yield batch.flatMap((line) => ('problem' in line ? line : entriesOf(line)));
+  if (!hasColumn) throw noSuchColumn(column ?? '');
+}
+
+function addressesOf(text: string): string[] {
+  // A heading may be a link, but "# https://..." is a line that was commented out.
+  if (/^\s*#/.test(text) && !/\]\(|<a /i.test(text)) return [];
+  if (BULLET.test(text)) return addressesIn(text.replace(BULLET, ''));
+  return !/\S\s+\S/.test(text) && isAddress(text) ? [text] : linksIn(text);
+}
+
+function cellsOf(text: string): string[] {
+  return text
+    .trim()
+    .replace(/^\||\|$/g, '')
+    .split(/(?<!\\)\|/);
+}
+
+/** Returns a function that takes successive lines and removes their HTML comments, which may span several. */
+function commentRemover(): (text: string) => string {
+  let isOpen = false;
+  return (text) =>
+    (isOpen ? `<!--${text}` : text).replace(/<!--.*?(-->|$)/gs, (_, end) => {
+      isOpen = end === '';
+      return '';
+    });
+}

@@ -1,0 +1,65 @@
+import { createReadStream } from 'node:fs';
+import { EnvHttpProxyAgent, fetch } from 'undici';
+import { ListError, ListUnavailableError } from './list-error.ts';
+
+/** A long list may take any time to arrive, so only silence is timed. */
+const SILENCE_MS = 30_000;
+
+const FILE_PROBLEMS: Record<string, string> = {
+  ENOENT: 'does not exist; check the path',
+  ENOTDIR: 'does not exist; check the path',
+  ENAMETOOLONG: 'does not exist; check the path',
+  ERR_INVALID_ARG_VALUE: 'is not a valid path',
+  ELOOP: 'is a link that leads back to itself',
+  EISDIR: 'is a folder; name a file in it',
+  EACCES: 'may not be read by this user; check its permissions',
+  EPERM: 'may not be read by this user; check its permissions',
+};
+const LASTING_FAULT = /ENOTFOUND|CERT|UNABLE_TO_VERIFY|ERR_SSL|redirect count|bad port|HTTP\(S\) scheme|Z_DATA_ERROR/;
+
+/** The bytes of the list at a path or an http(s) URL. The operator names it, so any address may be dialled. */
+export function openList(location: string, signal?: AbortSignal): AsyncIterable<Uint8Array> {
+  return /^https?:\/\//i.test(location) ? download(location, signal) : readFile(location, signal);
+}
+
+async function* readFile(path: string, signal?: AbortSignal): AsyncIterable<Uint8Array> {
+  try {
+    yield* createReadStream(path, { signal });
+  } catch (cause) {
+    signal?.throwIfAborted();
+    const { code = '', message } = cause as NodeJS.ErrnoException;
+    const problem = FILE_PROBLEMS[code];
+    if (problem) throw new ListError(`The list ${path} ${problem}.`, { cause });
+    throw new ListUnavailableError(`The list ${path} could not be read (${message}).`, { cause });
+  }
+}
+
+async function* download(location: string, signal?: AbortSignal): AsyncIterable<Uint8Array> {
+  const url = URL.parse(location);
+  if (!url) throw new ListError('The address of the list is not a valid URL.');
+  if (url.username || url.password) {
+    throw new ListError('The address of the list holds a user name or password; download it and name the file.');
+  }
+  // The query of a signed URL is a secret, and messages end up in logs.
+  const subject = `The list at ${url.origin}${url.pathname}`;
+  const dispatcher = new EnvHttpProxyAgent({ headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS });
+  try {
+    const { ok, status, body } = await fetch(url, { dispatcher, signal, headers: { 'user-agent': 'homescroll' } });
+    if (status >= 500 || status === 408 || status === 429) throw new Error(`HTTP ${status}`);
+    if (!ok) throw new ListError(`${subject} answered HTTP ${status}; check the address, and that it is public.`);
+    if (body) yield* body;
+  } catch (cause) {
+    signal?.throwIfAborted();
+    if (cause instanceof ListError) throw cause;
+    const fault = describe(cause as Error);
+    if (LASTING_FAULT.test(fault)) throw new ListError(`${subject} cannot be fetched (${fault}); check the address.`);
+    throw new ListUnavailableError(`${subject} could not be fetched (${fault}); try again later.`, { cause });
+  } finally {
+    await dispatcher.destroy();
+  }
+}
+
+function describe(error: NodeJS.ErrnoException): string {
+  if (error.cause instanceof Error) return describe(error.cause);
+  return error.code && !error.code.startsWith('UND_') ? error.code : error.message;
+}
