@@ -1,0 +1,113 @@
+import { createReadStream } from 'node:fs';
+import { readdir, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pipeline, type Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { getBOMEncoding } from '@exodus/bytes/encoding.js';
+import { z } from 'zod';
+import { convertPage } from '../../convert/convert-page.ts';
+import type { Conversion } from '../../convert/page.ts';
+import type { Example } from './train.ts';
+
+export class CorpusError extends Error {
+  override name = 'CorpusError';
+}
+
+const FILE_NAMES = ['pages.jsonl.gz', 'pages.jsonl'];
+const MAX_LINE_LENGTH = 32 * 1024 * 1024;
+
+const Line = z.object({
+  url: z.string(),
+  html: z.string(),
+  label: z.enum(['personal', 'other']),
+  split: z.enum(['train', 'test']).default('train'),
+  kind: z.string().default(''),
+  origin: z.string().optional(),
+});
+
+export interface CorpusPage {
+  url: string;
+  personal: boolean;
+  split: 'train' | 'test';
+  kind: string;
+  /** The repository that the page came from, which for pages made from a template is the template's. */
+  group?: string;
+  /** Some pages never reach a classifier: parked ones, for example. */
+  conversion: Conversion;
+}
+
+/** Reads labelled pages from JSON Lines, gzipped or not, or from the folder that holds them, and converts each. */
+export async function readCorpus(path: string): Promise<CorpusPage[]> {
+  const pages: CorpusPage[] = [];
+  try {
+    const file = await corpusFile(path);
+    let number = 0;
+    for await (const line of linesOf(file)) {
+      number++;
+      if (line.trim() !== '') pages.push(parseLine(line, `Line ${number} of ${file}`));
+    }
+  } catch (error) {
+    if (!(error instanceof Error && 'code' in error)) throw error;
+    const cause = error.code === 'ENOENT' ? 'there is no such file or folder' : error.message;
+    throw new CorpusError(`The corpus ${path} cannot be read: ${cause}.`);
+  }
+  if (pages.length === 0) throw new CorpusError(`The corpus ${path} holds no pages.`);
+  return pages;
+}
+
+/** The pages that would reach the model in a crawl. */
+export function examplesOf(pages: CorpusPage[]): Example[] {
+  return pages.flatMap(({ conversion, personal, group }) =>
+    conversion.kind === 'page' ? [{ page: conversion.page, personal, group }] : [],
+  );
+}
+
+async function corpusFile(path: string): Promise<string> {
+  if (!(await stat(path)).isDirectory()) return path;
+  const present = await readdir(path);
+  const name = FILE_NAMES.find((candidate) => present.includes(candidate));
+  if (!name) throw new CorpusError(`The folder ${path} holds neither ${FILE_NAMES.join(' nor ')}.`);
+  return join(path, name);
+}
+
+async function bytesOf(file: string): Promise<Readable> {
+  const [magic] = await createReadStream(file, { end: 1 }).toArray();
+  const bytes = createReadStream(file);
+  // An error in either stream reaches whoever reads the last.
+  return magic?.toString('hex') === '1f8b' ? pipeline(bytes, createGunzip(), () => {}) : bytes;
+}
+
+/** Not `readline`, which has no limit and also breaks at the U+2028 that JSON strings may hold. */
+async function* linesOf(file: string): AsyncGenerator<string> {
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  let line = '';
+  for await (const chunk of await bytesOf(file)) {
+    decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? 'utf-8');
+    const [rest, ...starts] = decoder.decode(chunk, { stream: true }).split('\n');
+    line += rest;
+    if (line.length > MAX_LINE_LENGTH)
+      throw new CorpusError(`${file} has a line of over 32 MiB; put one page on each.`);
+    for (const start of starts) {
+      yield line;
+      line = start;
+    }
+  }
+  yield line;
+}
+
+function parseLine(line: string, where: string): CorpusPage {
+  let json: unknown;
+  try {
+    json = JSON.parse(line);
+  } catch {
+    throw new CorpusError(`${where} is not JSON; a corpus has one object a line, with url, label and html.`);
+  }
+  const parsed = Line.safeParse(json);
+  if (!parsed.success) {
+    const [issue] = parsed.error.issues;
+    throw new CorpusError(`${where} has a bad ${issue?.path.join('.') || 'value'} (${issue?.message}).`);
+  }
+  const { url, html, label, split, kind, origin } = parsed.data;
+  const conversion = convertPage({ url, status: 200, contentType: 'text/html;charset=utf-8', body: Buffer.from(html) });
+  return { url, personal: label === 'personal', split, kind, group: origin?.split('@')[0], conversion };
+}

@@ -1,0 +1,59 @@
+export interface Scored {
+  /** The probability that the page is personal. */
+  score: number;
+  personal: boolean;
+}
+
+/** Scores under `below` or over `above` need no second opinion. */
+export interface SureBand {
+  below: number;
+  above: number;
+}
+
+/** Shares from 0 to 1. A share of nothing is NaN. */
+export interface Metrics {
+  count: number;
+  accuracy: number;
+  precision: number;
+  recall: number;
+  logLoss: number;
+  settled: number;
+  settledAccuracy: number;
+}
+
+export const isSure = (score: number, { below, above }: SureBand): boolean => score < below || score > above;
+
+const isAccepted = ({ score }: Scored): boolean => score >= 0.5;
+const isRight = (page: Scored): boolean => isAccepted(page) === page.personal;
+const share = (pages: Scored[], test: (page: Scored) => boolean): number => pages.filter(test).length / pages.length;
+const loss = ({ score, personal }: Scored): number => -Math.log(Math.max(1e-9, personal ? score : 1 - score));
+
+export function measure(pages: Scored[], sure: SureBand): Metrics {
+  const settled = pages.filter(({ score }) => isSure(score, sure));
+  const personal = pages.filter((page) => page.personal);
+  return {
+    count: pages.length,
+    accuracy: share(pages, isRight),
+    precision: share(pages.filter(isAccepted), isRight),
+    recall: share(personal, isRight),
+    logLoss: pages.reduce((sum, page) => sum + loss(page), 0) / pages.length,
+    settled: settled.length / pages.length,
+    settledAccuracy: share(settled, isRight),
+  };
+}
+
+/** Above the 97% that is asked of settled pages, since new pages are harder than held-out ones. */
+const SURE_ACCURACY = 0.985;
+/** However clean the examples, a score between these is a doubt. */
+const MIN_CONFIDENCE = 0.9;
+const MIN_SETTLED = 50;
+
+/** The widest band, alike on both sides, in which held-out pages were judged well enough. It may be empty. */
+export function chooseSureBand(heldOut: Scored[]): SureBand {
+  for (let thousandths = MIN_CONFIDENCE * 1000; thousandths < 1000; thousandths += 5) {
+    const band = { below: (1000 - thousandths) / 1000, above: thousandths / 1000 };
+    const { settled, settledAccuracy } = measure(heldOut, band);
+    if (settled * heldOut.length >= MIN_SETTLED && settledAccuracy >= SURE_ACCURACY) return band;
+  }
+  return { below: 0, above: 1 };
+}

@@ -1,0 +1,54 @@
+import { hash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { featuresOf, PRIORS } from './features.ts';
+import type { SureBand } from './metrics.ts';
+import type { ModelInput } from './reading.ts';
+import { sigmoid } from './regression.ts';
+
+export type { ModelInput };
+
+/** A logistic regression as plain JSON. Weights are calibrated log-odds. */
+export interface Weights {
+  sure: SureBand;
+  cues: Record<string, number>;
+  words: Record<string, number>;
+}
+
+export interface Model {
+  /** A hash of the weights. */
+  version: string;
+  /** The scores that the model may settle without the LLM. */
+  sure: SureBand;
+  /** The probability that the page is one person's own site. */
+  score(page: ModelInput): number;
+}
+
+export const SHIPPED_WEIGHTS = new URL('./weights.json', import.meta.url);
+
+export function loadModel(weights: Weights): Model {
+  const cueWeights = PRIORS.map(([name]) => weights.cues[name] ?? 0);
+  const wordWeights = new Map(Object.entries(weights.words));
+  return {
+    version: versionOf(weights),
+    sure: weights.sure,
+    score(page) {
+      const { cues, words, wordValue } = featuresOf(page);
+      const fromCues = cues.reduce((sum, value, i) => sum + value * (cueWeights[i] ?? 0), 0);
+      const fromWords = words.reduce((sum, word) => sum + (wordWeights.get(word) ?? 0), 0);
+      return sigmoid(fromCues + fromWords * wordValue);
+    },
+  };
+}
+
+let shipped: Model | undefined;
+
+export function shippedModel(): Model {
+  shipped ??= loadModel(JSON.parse(readFileSync(SHIPPED_WEIGHTS, 'utf8')));
+  return shipped;
+}
+
+/** Blind to the order of keys, which `jsonb` does not keep. */
+function versionOf({ sure, cues, words }: Weights): string {
+  const entries = [sure, cues, words].map((part) => Object.entries(part).map(String).sort());
+  return hash('sha256', JSON.stringify(entries)).slice(0, 12);
+}

@@ -1,0 +1,74 @@
+/** One example: sparse features, and the log-odds that it has before they are counted. */
+export interface Row {
+  columns: Int32Array;
+  values: Float32Array;
+  offset: number;
+  positive: boolean;
+}
+
+const MAX_PASSES = 60;
+const TOLERANCE = 1e-3;
+
+export const sigmoid = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));
+
+export function logOddsOf({ columns, values, offset }: Row, weights: Float64Array): number {
+  let sum = offset;
+  for (let k = 0; k < columns.length; k++) sum += (weights[columns[k] as number] as number) * (values[k] as number);
+  return sum;
+}
+
+/**
+ * Logistic regression with a standard normal prior on each weight, by dual coordinate descent (Yu, Huang and Lin, 2011),
+ * which has no step size to tune. The same rows always give the same weights.
+ */
+export function fitWeights(rows: Row[], width: number): Float64Array {
+  const weights = new Float64Array(width);
+  const duals = rows.map((row) => ({ row, pull: 0, norm: row.values.reduce((sum, value) => sum + value * value, 0) }));
+  const random = seededRandom();
+  for (let pass = 0, change = Infinity; pass < MAX_PASSES && change > TOLERANCE; pass++) {
+    change = 0;
+    for (const dual of shuffled(duals, random)) {
+      const { columns, values, positive } = dual.row;
+      const sign = positive ? 1 : -1;
+      const step = pullAt(sign * logOddsOf(dual.row, weights) - dual.pull * dual.norm, dual.norm) - dual.pull;
+      for (let k = 0; k < columns.length; k++) {
+        (weights[columns[k] as number] as number) += sign * step * (values[k] as number);
+      }
+      dual.pull += step;
+      change = Math.max(change, Math.abs(step));
+    }
+  }
+  return weights;
+}
+
+/** At the optimum an example pulls on the weights as hard as it is still mispredicted. */
+function pullAt(marginWithoutIt: number, norm: number): number {
+  return bisect(0, 1, (pull) => pull > sigmoid(-marginWithoutIt - pull * norm));
+}
+
+/** The point between `low` and `high` at which `isPast` turns true. */
+export function bisect(low: number, high: number, isPast: (x: number) => boolean): number {
+  let [below, above] = [low, high];
+  for (let round = 0; round < 24; round++) {
+    const middle = (below + above) / 2;
+    if (isPast(middle)) above = middle;
+    else below = middle;
+  }
+  return (below + above) / 2;
+}
+
+/** Park and Miller's generator. */
+function seededRandom(): () => number {
+  let state = 1;
+  return () => {
+    state = (state * 48271) % 2147483647;
+    return state;
+  };
+}
+
+function shuffled<T>(items: T[], random: () => number): T[] {
+  return items
+    .map((item) => ({ item, key: random() }))
+    .sort((a, b) => a.key - b.key)
+    .map(({ item }) => item);
+}

@@ -1,0 +1,100 @@
+import { hash } from 'node:crypto';
+import { featuresOf, PRIORS } from './features.ts';
+import { chooseSureBand, type Scored } from './metrics.ts';
+import type { ModelInput, Weights } from './model.ts';
+import { bisect, fitWeights, logOddsOf, type Row, sigmoid } from './regression.ts';
+
+export interface Example {
+  page: ModelInput;
+  personal: boolean;
+  /** Pages of one group, such as one template's, are held out together, so that none vouches for another. */
+  group?: string;
+}
+
+export class TrainingError extends Error {
+  override name = 'TrainingError';
+}
+
+const FOLDS = 5;
+const MIN_EXAMPLES_OF_EACH = 10;
+/** Keeps the weights under 400 KB. */
+const MAX_WORDS = 12_000;
+const MIN_PAGES_WITH_WORD = 3;
+/** The standard deviations of the priors: how far training may move a weight. */
+const CUE_SPREAD = 0.25;
+const WORD_SPREAD = 5;
+
+/** Fits, calibrates and chooses the sure band. The same examples, in the same order, give the same weights. */
+export function trainModel(examples: Example[]): Weights {
+  const { rows, vocabulary } = encode(examples);
+  const width = PRIORS.length + vocabulary.length;
+  const { scale, scored } = holdOut(examples, rows, width);
+  const learnt = fitWeights(rows, width);
+  const weigh = (column: number, prior: number, spread: number): number =>
+    Math.round(scale * (prior + spread * (learnt[column] ?? 0)) * 1000) / 1000 || 0;
+  return {
+    sure: chooseSureBand(scored),
+    cues: Object.fromEntries(PRIORS.map(([name, prior], i) => [name, weigh(i, prior, CUE_SPREAD)])),
+    words: Object.fromEntries(vocabulary.map((word, i) => [word, weigh(PRIORS.length + i, 0, WORD_SPREAD)])),
+  };
+}
+
+/** Each example's calibrated score from a model fitted without its group, in the order given. */
+export function crossValidate(examples: Example[]): Scored[] {
+  const { rows, vocabulary } = encode(examples);
+  return holdOut(examples, rows, PRIORS.length + vocabulary.length).scored;
+}
+
+function encode(examples: Example[]): { rows: Row[]; vocabulary: string[] } {
+  const personal = examples.filter((example) => example.personal).length;
+  if (Math.min(personal, examples.length - personal) < MIN_EXAMPLES_OF_EACH) {
+    const found = `there are ${personal} and ${examples.length - personal}`;
+    throw new TrainingError(`Training needs ${MIN_EXAMPLES_OF_EACH} personal pages and as many others, but ${found}.`);
+  }
+  // Features are worked out twice, because the words of 50,000 pages would take a gigabyte to keep.
+  const vocabulary = commonWords(examples);
+  const columnOf = new Map(vocabulary.map((word, i) => [word, PRIORS.length + i]));
+  return { rows: examples.map((example) => rowOf(example, columnOf)), vocabulary };
+}
+
+function commonWords(examples: Example[]): string[] {
+  const pagesWith = new Map<string, number>();
+  for (const { page } of examples) {
+    for (const word of featuresOf(page).words) pagesWith.set(word, (pagesWith.get(word) ?? 0) + 1);
+  }
+  return [...pagesWith]
+    .filter(([, pages]) => pages >= MIN_PAGES_WITH_WORD)
+    .sort(([, a], [, b]) => b - a)
+    .slice(0, MAX_WORDS)
+    .map(([word]) => word)
+    .sort();
+}
+
+function rowOf({ page, personal }: Example, columnOf: Map<string, number>): Row {
+  const { cues, words, wordValue } = featuresOf(page);
+  const present = [...cues.keys()].filter((column) => cues[column] !== 0);
+  const columns = Int32Array.from([...present, ...words.flatMap((word) => columnOf.get(word) ?? [])]);
+  const values = new Float32Array(columns.length).fill(wordValue * WORD_SPREAD);
+  values.set(cues.filter((value) => value !== 0).map((value) => value * CUE_SPREAD));
+  const offset = PRIORS.reduce((sum, [, prior], i) => sum + prior * (cues[i] ?? 0), 0);
+  return { columns, values, offset, positive: personal };
+}
+
+function holdOut(examples: Example[], rows: Row[], width: number): { scale: number; scored: Scored[] } {
+  const folds = examples.map(({ group }, i) => hash('sha256', group ?? `#${i}`, 'buffer').readUInt32BE() % FOLDS);
+  const models = Array.from({ length: FOLDS }, (_, fold) =>
+    fitWeights(
+      rows.filter((_, i) => folds[i] !== fold),
+      width,
+    ),
+  );
+  const heldOut = rows.map((row, i) => ({
+    logOdds: logOddsOf(row, models[folds[i] as number] as Float64Array),
+    personal: row.positive,
+  }));
+  // Temperature scaling: the factor on the log-odds at which the held-out loss stops falling.
+  const slope = (scale: number): number =>
+    heldOut.reduce((sum, { logOdds, personal }) => sum + (sigmoid(scale * logOdds) - Number(personal)) * logOdds, 0);
+  const scale = bisect(0.05, 2, (candidate) => slope(candidate) > 0);
+  return { scale, scored: heldOut.map(({ logOdds, personal }) => ({ score: sigmoid(scale * logOdds), personal })) };
+}
