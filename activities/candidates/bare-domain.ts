@@ -6,7 +6,7 @@ const COMMON_FILE =
   /^(?:main|lib|mod|index|setup|install|build|run|test|tests|script|deploy|configure|config|init|start|utils?|app|hello|foo|bootstrap|makefile|libc)\.(?:sh|rs|pl|cc|ml|so|am|in)$/;
 const NAMES_AND_DEGREES =
   /^(?:(?:asp|ado|vb|ml|dot|c|f)\.net|socket\.io|[bm]\.(?:tech|com|sc|ed|des|phil)|(?:dr|dipl)\.[a-z]+|.+\.bsky\.social)$/;
-const MAIL_PROVIDER =
+export const MAIL_PROVIDER =
   /^(?:(?:gmail|googlemail|outlook|hotmail|yahoo|icloud|protonmail|fastmail|aol|hey)\.com|(?:proton|pm)\.me|gmx\.\w+)$/;
 
 /** Whether dotted words without a scheme name a site, and not a file, a library or the meeting of two sentences. */

@@ -46,7 +46,7 @@ export function extractLinks(text: string): string[] {
   const urls = new Set<string>();
   for (const { schema, raw } of linkify.match(prose) ?? []) {
     if (!/^https?:/.test(schema) && !isBareDomain(raw.replace(/^\/\//, ''))) continue;
-    const normalized = normalizeUrl(raw);
+    const normalized = normalizeUrl(raw.replace(/[:;]$/, ''));
     if ('url' in normalized) urls.add(unwrapRedirect(normalized.url));
   }
   return [...urls];

@@ -25,7 +25,10 @@ const TYPED_IP = /^(?:\d{1,3}(?:\.\d{1,3}){3}|\[[\da-f:.]+\])(?:[:/?#]|$)/i;
  */
 export function normalizeUrl(text: string): Normalized {
   if (text.length > MAX_TYPED_LENGTH) return TOO_LONG;
-  const typed = text.replace(/[\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069]/g, '').trim();
+  const typed = text
+    .replace(/[\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069]/g, '')
+    .trim()
+    .normalize();
   if (typed === '') return { problem: 'no address' };
   // The URL parser would silently join the two sides of a tab or a line break.
   if (/\p{Cc}/u.test(typed)) return { problem: 'the address holds a control character' };

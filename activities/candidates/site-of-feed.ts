@@ -5,7 +5,8 @@ import { type Normalized, normalizeUrl } from './normalize-url.ts';
 const MAY_BE_FEED = /feed|rss|atom|xml|\.rdf|\.json|syndication|backend/i;
 
 /** These serve other people's feeds under names that do not reveal the site. */
-const FEED_SERVICE = /(?:^|\.)(?:feedburner\.com|feedproxy\.google\.com|feedpress\.me|feed\.press|feedblitz\.com)$/;
+const FEED_SERVICE =
+  /^(?:[\w-]+\.)?(?:feedburner\.com|feedproxy\.google\.com|feedpress\.me|feed\.press|feedblitz\.com|blogger\.com\/feeds)\/./;
 /** Here "atom" or "rss" in a path is the name of an account or a repository. */
 const PROFILE_HOST = /^(?:www\.)?(?:github|gitlab|twitter|x|instagram|facebook|linkedin|soundcloud)\.com$/;
 
@@ -17,23 +18,32 @@ const PLATFORM_FEEDS: [feed: RegExp, site: string][] = [
 ];
 
 const FEED_QUERY =
-  /[?&](?:(?:feed|format|output|alt|action|type)=(?:(?:comments-)?rss[\d.]*|atom|rdf|feed)|feed|rss|atom|page=backend|\/feeds\/[^&]*)(?:&|$)/i;
+  /[?&](?:(?:format|output|alt|action|type|flav)=(?:rss[\d.]*|atom|rdf|feed)|page=backend|\/?feeds?\/[^&]*|(?:feed|rss|atom)(?:=(?!0|false|no|off)[^&]*)?)(?:&|$)/i;
 
-/** Each is removed from the end of a path. What remains is the folder of the site. */
+/** Under these folders, rss is somebody's initials, atom is a topic and smith.xml is a page. */
+const NOT_IN_A_DIRECTORY =
+  '(?<!/(?:people|person|staff|faculty|users?|homes|members?|profiles?|authors?|tags?|category|topics?|wiki|projects?))';
+const FEED_FOLDER = `${NOT_IN_A_DIRECTORY}/_?(?:feeds?|rss|atom)`;
+
+/** The first that matches is removed from the end of a path. What remains is the folder of the site. */
 const FEED_ENDINGS = [
-  // /feeds/posts/default, /feed/by_tag/emacs.xml, /rss/all/
-  /\/(?:feeds?|rss|atom)\/(?:[^/]+\/){0,3}[^/]*\.(?:xml|rss2?|atom|json)\/?$/i,
-  /\/(?:feeds?|rss|atom)\/(?:posts\/(?:default|summary)|category|tags?)(?:\/.*)?$/i,
-  /\/(?:feeds?|rss|atom)(?:\/(?:all|everything|main|latest|default|blog|posts|entries|articles|journal|notes|links|xml|json|rss2?|atom|feed|en|index\.html))+\/?$/i,
+  // /feed/by_tag/emacs.xml, /feeds/posts/default, /feed/rss2/, /atom/everything/; but /rss/why-i-use-it is an article
+  `${FEED_FOLDER}/(?:[^/]+/){0,3}[^/]*\\.(?:xml|rss2?|atom|json)`,
+  `${FEED_FOLDER}/(?:posts/(?:default|summary)|category|categories|tags?)(?:/.*)?`,
+  `${FEED_FOLDER}(?:/(?:all|everything|main|latest|default|blog|posts|entries|xml|json|rss2?|atom|feed|index\\.html))+`,
+  `${NOT_IN_A_DIRECTORY}/(?:feeds?|rss)/\\w+`,
   // /index.xml, /blog.atom, /rss.php, /feed.json
-  /\/[^/]*\.(?:xml|rss2?|atom|rdf)\/?$/i,
-  /\/(?:(?:\w+[_-])?(?:feed|rss|atom|rssfeed)(?:\.xml)?\.(?:php|cgi|aspx?|cfm|pl|py|json|txt)|index\.json|syndication\.axd)$/i,
-  // /feed/, /rss; but /people/rss is a person and /tags/atom a topic
-  /\/(?:feeds?|posts_feed|rss[_-]?feed)\/?$/i,
-  /(?<!\/(?:people|person|staff|faculty|users?|homes?|members?|profiles?|authors?|tags?|category|topics?|wiki|projects?))\/(?:rss(?:2|_?2\.?0)?|atom)\/?$/i,
-];
-/** Folders that hold a feed and are not a homepage. */
-const NOT_A_HOME = /\/(?:(?:api|assets|static|xml|comments)|(?:tags?|category|categories)\/[^/]+)\/$/i;
+  '/(?:[^/]*\\.(?:rss2?|atom|rdf|feed)|(?:index|[^/]*(?:feed|rss|atom)[^/]*)\\.xml)',
+  `${NOT_IN_A_DIRECTORY}/[^/]*\\.xml`,
+  '/(?:\\w+[_-])?(?:feeds?|rss|atom|rss2?feed)(?:\\.xml)?\\.(?:php|cgi|aspx?|cfm|pl|py|json|txt)',
+  '/(?:index\\.json|syndication\\.axd)',
+  // /feed/, /rss
+  '/(?:_?feeds?|posts_feed|(?:rss|atom|xml)[_-]?feeds?|feed[:-](?:atom|rss))',
+  `${NOT_IN_A_DIRECTORY}/(?:rss(?:2|_?2\\.?0)?|atom)`,
+].map((ending) => new RegExp(`${ending}/?$`, 'i'));
+
+/** Folders that hold a feed and are not a homepage. Weebly keeps its feed in /1/. */
+const NOT_A_HOME = /(?:\/(?:api|assets|static|xml|comments|index\.php|\d|(?:tags?|category|categories)\/[^/]+))+\/$/i;
 
 /** The site that a normalised feed address stands for. Any other address is returned as it is. */
 export function siteOfFeed(address: string): Normalized {
@@ -43,7 +53,8 @@ export function siteOfFeed(address: string): Normalized {
 
   const url = new URL(address);
   if (PROFILE_HOST.test(url.hostname)) return { url: address };
-  if (FEED_SERVICE.test(url.hostname)) return { problem: `a feed at ${url.hostname} does not name its site` };
+  if (FEED_SERVICE.test(url.hostname + url.pathname))
+    return { problem: `a feed at ${url.hostname} does not name its site` };
 
   const folder = folderOfFeed(url);
   const converted = pageOfConverter(url, folder !== undefined);

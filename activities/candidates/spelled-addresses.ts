@@ -1,3 +1,5 @@
+import { MAIL_PROVIDER } from './bare-domain.ts';
+
 const BRACKETED_DOT = / ?[[({<] ?(?:\.|dot) ?[\])}>] ?/gi;
 const BRACKETED_AT = / ?[[({<] ?(?:@|at) ?[\])}>] ?| [_*-]at[_*-] /gi;
 
@@ -35,6 +37,7 @@ export function respell(text: string): string {
 /** "niamh at example dot com" is a mailbox; "I blog at example dot com" and "editor at example.com" are sites. */
 function isMail(before: string, name: string, at: string, domain: string): boolean {
   if (/^www\b/i.test(domain)) return false;
+  if (MAIL_PROVIDER.test(domain.toLowerCase())) return true;
   const isSpelled = / dot /i.test(domain) || at === 'AT';
   if (LEADS_TO_SITE.test(name))
     return isSpelled && (/mail\W*$/i.test(before) || /(?:^|:\s*)$/.test(before)) && name === 'me';

@@ -90,6 +90,7 @@ function addressColumn(columns: Column[], all: Column[]): number {
     (column) => isMostlyAddresses(column) && !isFeed(column) && !NEVER_A_SITE.test(column.key),
     (column) => isFeed(column) && column.addresses > 0,
     isUrl,
+    (column) => isSite(column) && column.filled === 0,
     (column) => column.addresses > 0 && !NEVER_A_SITE.test(column.key),
   ];
   const matches = preferences.map((test) => columns.filter(test)).find(({ length }) => length > 0) ?? [];

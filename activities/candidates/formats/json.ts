@@ -59,11 +59,21 @@ async function* parseRecords(
       const text = row.text.trim().replace(/,$/, '');
       if (text === '' || isComment(text)) return [];
       try {
-        return recordsIn(JSON.parse(text), isWanted).map((fields) => ({ line, fields }));
+        return recordsIn(parseLeniently(text), isWanted).map((fields) => ({ line, fields }));
       } catch {
         return [{ line, problem: `not valid JSON (${quote(text)})` }];
       }
     });
+  }
+}
+
+/** Python writes NaN for a missing number, and people leave commas and comments behind. */
+function parseLeniently(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    const slip = /("[^"\\]*(?:\\.[^"\\]*)*"?)|(NaN|-?Infinity)|,(?=\s*[}\]])|\/\/.*/g;
+    return JSON.parse(text.replace(slip, (_, string, number) => string ?? (number ? 'null' : '')));
   }
 }
 

@@ -66,32 +66,47 @@ function layOut(lines: Line[], delimiter: string, column?: string): Table {
 /** Title rows may stand above the header, and may even hold an address or a word such as "Websites". */
 function findHeader(rows: Row[], column?: string): Row | undefined {
   const top = rows.slice(0, MAX_TITLE_ROWS);
-  const hasAddress = ({ cells }: Row): boolean => cells.some(holdsAddress);
-  const filled = ({ cells }: Row): number => cells.filter((cell) => cell.trim() !== '').length;
-  const isName = (cell: string): boolean =>
-    namesAddresses(cell) ||
-    (column !== undefined && Number.isNaN(Number(column)) && canonical(cell) === canonical(column));
+  const data = top.filter(({ cells }) => cells.some(holdsAddress));
+  const widest = Math.max(0, ...data.map(filledCells));
+  const firstFullLine = data.find((row) => filledCells(row) === widest)?.line ?? Infinity;
+  const fullestFirst = top
+    .filter((row) => row.line < firstFullLine && !data.includes(row))
+    .sort((a, b) => filledCells(b) - filledCells(a));
 
-  const widest = Math.max(0, ...top.filter(hasAddress).map(filled));
-  const firstData = top.findIndex((row) => hasAddress(row) && filled(row) === widest);
-  const above = (firstData < 0 ? top : top.slice(0, firstData)).filter((row) => !hasAddress(row));
-  const fullestFirst = above.toSorted((a, b) => filled(b) - filled(a));
-  const named = fullestFirst.find((row) => row.cells.some(isName) && filled(row) >= Math.min(2, widest));
-  // Unknown names are believed only above all the addresses; lower down they are a row that lacks one.
-  return named ?? fullestFirst.find((row) => filled(row) > 1 && row.line < (top.find(hasAddress)?.line ?? Infinity));
+  const namesColumn = (cell: string, at: number): boolean =>
+    canonical(cell) === 'url' ||
+    (column !== undefined && /\D/.test(column) && canonical(cell) === canonical(column)) ||
+    (namesAddresses(cell) && data.some(({ cells }) => holdsAddress(cells[at] ?? '')));
+  // A header of unknown names must not be a first row whose address is missing or mistyped.
+  const isUnlikeData = ({ line, cells }: Row): boolean =>
+    line < (data[0]?.line ?? Infinity) &&
+    !cells.some((cell, at) => cell.includes(':/') || (cell !== '' && data.some((row) => row.cells[at] === cell)));
+
+  return (
+    fullestFirst.find((row) => filledCells(row) >= Math.min(2, widest) && row.cells.some(namesColumn)) ??
+    fullestFirst.find((row) => filledCells(row) > 1 && isUnlikeData(row))
+  );
 }
 
-/** Counts the rows that the delimiter splits cleanly. URLs may hold commas too, but not in most rows. */
-function score({ delimiter, header, isNamed, sample }: Table): number {
-  const width = header?.cells.length ?? 0;
-  const withAddress = sample.filter(({ cells }) => cells.some(holdsAddress));
-  const split = withAddress.filter(({ cells }) => cells.length > 1);
-  if (delimiter === ' ' && !(isNamed && split.length > 0 && split.every(({ cells }) => cells.length === width)))
-    return 0;
+function filledCells({ cells }: Row): number {
+  return cells.filter((cell) => cell.trim() !== '').length;
+}
 
-  const isRunOfAddresses = !header && sample.length === 1 && sample[0]?.cells.every(holdsAddress);
-  const mentions = sample.filter(({ cells }) => cells.some((cell) => cell.includes('://'))).length;
-  if (isRunOfAddresses || (!isNamed && split.length * 2 <= Math.max(withAddress.length, mentions))) return 0;
-  const clean = split.filter(({ cells }) => cells.some((cell) => !/[,;| ]/.test(cell.trim()) && holdsAddress(cell)));
-  return split.length + clean.length + (isNamed && delimiter !== ' ' ? sample.length + 1 : 0);
+/** Counts the rows that the delimiter splits cleanly. URLs and remarks may hold commas too, but not in most rows. */
+function score({ delimiter, header, isNamed, sample }: Table): number {
+  const rows = sample.map(({ cells }) => ({
+    width: cells.length,
+    addresses: cells.filter((cell) => !/\S\s+\S/.test(cell) && holdsAddress(cell)),
+    hasTypedUrl: cells.some((cell) => cell.includes('://')),
+  }));
+  const withAddress = rows.filter(({ addresses, hasTypedUrl }) => hasTypedUrl || addresses.length > 0);
+  const split = withAddress.filter(({ width, addresses }) => width > 1 && addresses.length > 0);
+  const clean = split.filter(({ addresses }) => addresses.some((address) => !/[,;|]/.test(address)));
+  const evidence = split.length + clean.length;
+
+  // Any line with a remark has spaces, so these separate columns only under a header that every row matches.
+  if (delimiter === ' ') return isNamed && split.every(({ width }) => width === header?.cells.length) ? evidence : 0;
+  if (isNamed) return evidence + rows.length + 1;
+  const isRunOfAddresses = !header && rows.length === 1 && rows[0]?.addresses.length === rows[0]?.width;
+  return !isRunOfAddresses && split.length * 2 > withAddress.length ? evidence : 0;
 }

@@ -1,0 +1,49 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { gzipSync } from 'node:zlib';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { ListError, ListUnavailableError } from '../../activities/candidates/list-error.ts';
+import { openList } from '../../activities/candidates/open-list.ts';
+import { readList } from '../../activities/candidates/read-list.ts';
+
+const server = createServer(({ url }, response) => {
+  if (url === '/list') response.writeHead(200, { 'content-encoding': 'gzip' }).end(gzipSync('ana.example\n'));
+  else if (url === '/moved') response.writeHead(302, { location: '/list' }).end();
+  else if (url === '/loop') response.writeHead(302, { location: '/loop' }).end();
+  else if (url === '/cut') response.write(gzipSync('ana.example\n').subarray(0, 15), () => response.destroy());
+  else if (url !== '/hang') response.writeHead(Number.parseInt(url.slice(1), 10)).end();
+});
+const at = (path) => `http://127.0.0.1:${server.address().port}${path}`;
+
+beforeAll(() => once(server.listen(0, '127.0.0.1'), 'listening'));
+afterAll(() => server.close().closeAllConnections());
+
+test('reads a path, and a URL through a redirect', async () => {
+  expect(await text(openList(import.meta.filename))).toBe(readFileSync(import.meta.filename, 'utf8'));
+  expect(await text(openList(at('/moved')))).toBe('ana.example\n');
+});
+
+test('a missing file and a folder are the user’s to fix', async () => {
+  await expect(text(openList(`${import.meta.dirname}/missing.csv`))).rejects.toThrow(/missing.csv does not exist/);
+  await expect(text(openList(import.meta.dirname))).rejects.toThrow(/is a folder/);
+});
+
+test.each([
+  ['/404?token=secret', ListError],
+  ['/loop', ListError],
+  ['/429', ListUnavailableError],
+  ['/503?token=secret', ListUnavailableError],
+  ['/cut', ListUnavailableError],
+])('%s fails in a way that says whether to retry', async (path, kind) => {
+  const error = await Array.fromAsync(readList(openList(at(path)))).catch((error) => error);
+  expect(error).toBeInstanceOf(kind);
+  expect(error.message).not.toContain('secret');
+});
+
+test('cancelling is not mistaken for a fault of the list', async () => {
+  const controller = new AbortController();
+  server.once('request', () => controller.abort(new Error('cancelled')));
+  await expect(text(openList(at('/hang'), controller.signal))).rejects.toThrow(/^cancelled$/);
+});
