@@ -45,9 +45,9 @@ export function decompress(body: Uint8Array, contentEncoding = ''): Uint8Array |
   for (const decode of decoders.reverse()) {
     const decoded = attempt(decode, bytes) ?? salvage(decode, bytes);
     if (!decoded) return undefined;
-    bytes = decoded.subarray(0, MAX_PAGE_BYTES);
+    bytes = decoded;
   }
-  return bytes;
+  return bytes.subarray(0, MAX_PAGE_BYTES);
 }
 
 /** RFC 1950: method 8, a window of at most 32 KiB, and a check that makes the two bytes a multiple of 31. */

@@ -18,6 +18,7 @@ export class Metadata {
   noindex = false;
   readonly #url: string;
   readonly #host?: string;
+  readonly #root?: string;
   readonly #meta = new Map<string, string>();
   #base?: string;
   #language?: string;
@@ -28,6 +29,7 @@ export class Metadata {
     const parsed = webUrl(url, url);
     this.#url = url;
     this.#host = parsed && bareHost(parsed);
+    this.#root = parsed && `${parsed.origin}/`;
   }
 
   get description(): string {
@@ -60,8 +62,9 @@ export class Metadata {
   /** Records a link, and returns it if it leads to another host. */
   follow(href: string): URL | undefined {
     const isFeed = FEED_PATH.test(href.slice(-16));
-    // Most links are relative, and parsing them all would cost as much as parsing the page.
-    if (!isFeed && this.#base === undefined && !ABSOLUTE.test(href)) return undefined;
+    // Most links plainly stay on the site, and parsing them all would cost as much as parsing the page.
+    const staysHere = ABSOLUTE.test(href) ? this.#root && href.startsWith(this.#root) : this.#base === undefined;
+    if (staysHere && !isFeed) return undefined;
     const url = this.#resolve(href);
     if (!url || url.username || url.password) return undefined;
     if (bareHost(url) === this.#host) {

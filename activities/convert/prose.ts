@@ -8,18 +8,20 @@ const OPENING_LENGTH = 2000;
 const MENU_LENGTH = 200;
 const URLS_LENGTH = 200;
 const MAX_SHOWN_URL_LENGTH = 60;
-/** Turndown's cost goes by elements, not characters. Past this many, the rest of the opening is one paragraph. */
-const MAX_BLOCKS = 48;
+/** Turndown's cost goes by elements, so a run of paragraphs or list items shares one, with this between them. */
+const BREAK = '\x1e';
 
-const UNTIDY_SPACE = /[\s\p{Cc}]{2,}|[^\S ]|\p{Cc}/gu;
+const UNTIDY = /[^ -~\xa1-\u167f\u2010-\u2027\u3001-\ufefe]| {2}/;
 const WORD_START = /^[\p{L}\p{N}]/u;
 
 const turndown = new TurndownService({ headingStyle: 'atx' });
 // Nothing renders this Markdown: backslashes would only cost tokens and split words.
 turndown.escape = (text) => text;
-turndown.addRule('flatListItem', { filter: 'li', replacement: (content) => `\n- ${content}\n` });
+turndown.addRule('paragraphs', { filter: 'p', replacement: (run) => `\n\n${run.replaceAll(BREAK, '\n')}\n\n` });
+turndown.addRule('items', { filter: 'li', replacement: (run) => `\n\n- ${run.replaceAll(BREAK, '\n- ')}\n\n` });
 
-const escapeHtml = (text: string): string => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
+const tidy = (text: string): string => text.replaceAll('\0', '').replace(/[\s\p{Cc}]+/gu, ' ');
+const escapeHtml = (text: string): string => text.replace(/[&<"]/g, (special) => `&#${special.charCodeAt(0)};`);
 
 /** Gathers a page's text, a line for each block, and its opening as flat HTML that is cheap to turn into Markdown. */
 export class Prose {
@@ -28,8 +30,7 @@ export class Prose {
   #line = '';
   #gap: 'none' | 'possible' | 'certain' = 'none';
   #links: { start: number; end: number; url: string }[] = [];
-  #opening = '';
-  #blocks = 0;
+  #opening: { tag: string; html: string }[] = [];
   #room = { text: OPENING_LENGTH, menu: MENU_LENGTH, urls: URLS_LENGTH };
 
   get length(): number {
@@ -39,9 +40,13 @@ export class Prose {
   /** `url` is where the text links to, if that is another site. */
   add(text: string, url?: string): void {
     if (this.#length + this.#line.length >= MAX_TEXT_BYTES) return;
-    const spaced = text.replaceAll('\0', '').replace(UNTIDY_SPACE, ' ');
+    if (text.trim() === '') {
+      this.#gap = 'certain';
+      return;
+    }
+    const spaced = UNTIDY.test(text) ? tidy(text) : text;
     const words = spaced.trim().slice(0, MAX_TEXT_BYTES);
-    if (spaced.startsWith(' ') || (this.#gap === 'possible' && WORD_START.test(words))) this.#gap = 'certain';
+    if (spaced[0] === ' ' || (this.#gap === 'possible' && WORD_START.test(words))) this.#gap = 'certain';
     if (words === '') return;
     if (this.#gap === 'certain' && this.#line !== '') this.#line += ' ';
     const start = this.#line.length;
@@ -71,7 +76,8 @@ export class Prose {
   }
 
   markdown(): string {
-    return this.#opening === '' ? '' : cut(turndown.turndown(this.#opening), MAX_MARKDOWN_LENGTH);
+    const html = this.#opening.map(({ tag, html }) => `<${tag}>${html}</${tag}>`).join('');
+    return cut(turndown.turndown(html), MAX_MARKDOWN_LENGTH);
   }
 
   #markLink(start: number, url: string): void {
@@ -92,11 +98,14 @@ export class Prose {
     let html = '';
     let position = 0;
     for (const { start, end, url } of this.#links.filter((link) => link.start < shown.length)) {
-      html += `${escapeHtml(shown.slice(position, start))}<a href="${escapeHtml(url).replaceAll('"', '%22')}">`;
+      html += `${escapeHtml(shown.slice(position, start))}<a href="${escapeHtml(url)}">`;
       html += `${escapeHtml(shown.slice(start, end))}</a>`;
       position = end;
     }
     html += escapeHtml(shown.slice(position));
-    this.#opening += this.#blocks++ < MAX_BLOCKS ? `<${tag}>${html}</${tag}>` : `${html} `;
+
+    const last = this.#opening.at(-1);
+    if (last?.tag === tag && (tag === 'p' || tag === 'li')) last.html += BREAK + html;
+    else this.#opening.push({ tag, html });
   }
 }

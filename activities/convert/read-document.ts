@@ -79,7 +79,7 @@ class DocumentReader implements Visitor {
     this.#ancestors.push(parent);
     this.#context = context;
     if (context.sink === 'title') this.#title = '';
-    if (context.inert) return;
+    if (context.inert || (context.foreign && name !== 'a')) return;
 
     this.#metadata.read(name, attributes);
     this.#signals.read(name, attributes);

@@ -5,7 +5,7 @@ export const MAX_SIGNALS = 100;
 
 const TAGS = new Set(['article', 'time', 'form', 'frameset', 'canvas', 'video', 'audio', 'pre', 'marquee', 'script']);
 const RELS = /\b(?:me|author|webmention|authorization_endpoint|openid|pgpkey|blogroll)\b/g;
-const MICROFORMATS = /(?<![\w-])(?:h-card|h-entry|h-feed|hentry|vcard)(?![\w-])/g;
+const MICROFORMATS = /\b(?:h-card|h-entry|h-feed|hentry|vcard)(?!\S)/g;
 const SCHEMA_TYPE = /"@type"\s*:\s*(?:\[\s*)?"(\w{1,40})"/g;
 const NAMED_META = new Set(['author', 'fediverse:creator', 'twitter:creator']);
 const AD_NETWORKS = /googlesyndication|doubleclick\.net|adthrive|mediavine|ezoic|taboola|outbrain|amazon-adsystem/;
@@ -19,12 +19,13 @@ const SECTIONS: [signal: string, path: RegExp][] = [
   ['has:cv', /\b(?:cv|resume|curriculum|lebenslauf)\b/],
   ['has:posts', /\/(?:posts?|notes|writing|essays|archives?|tags?|(?:19|20)\d\d\/\d\d)\b/],
   ['has:now', /\/(?:now|uses|colophon|blogroll|guestbook|about-?me)(?:\/|\.html?|$)/],
-  ['has:cart', /\b(?:cart|checkout|collections|products?)\b/],
+  ['has:shop', /\b(?:checkout|collections|products?)\b/],
   ['has:pricing', /\b(?:pricing|plans|demo|solutions|customers)\b/],
   ['has:careers', /\b(?:careers?|jobs|investors?|press|team|about-?us|contact-?us)\b/],
   ['has:login', /\b(?:log-?in|sign-?in|sign-?up|register)\b/],
   ['has:docs', /\b(?:docs|documentation|releases|getting-started)\b/],
 ];
+const ORIGIN = /^(?:https?:)?\/\/[^/]*/;
 const ANY_SECTION = new RegExp(SECTIONS.map(([, path]) => path.source).join('|'));
 
 /** Gathers facts about the markup that its text does not show, such as `rel:me` or `schema:person`. */
@@ -54,10 +55,10 @@ export class Signals {
       this.#addWord('link', profileSite(external));
       return;
     }
-    const path = href.slice(0, 200).toLowerCase();
+    const path = href.slice(0, 200).toLowerCase().replace(ORIGIN, '');
     if (path.startsWith('mailto:')) this.add('link:mailto');
     else if (path.startsWith('tel:')) this.add('link:tel');
-    else if (ANY_SECTION.test(path)) {
+    else if (ANY_SECTION.test(`/${path}`)) {
       for (const [signal, pattern] of SECTIONS) if (pattern.test(`/${path}`)) this.add(signal);
     }
   }

@@ -12,8 +12,10 @@ interface StandIn {
   wording: RegExp;
   /** Code that only the stock page carries. */
   markup?: RegExp;
-  /** A page with more text than this is a real one, whatever its headline. */
+  /** A page with up to this much text is known by its title alone. */
   maxText: number;
+  /** Its title may also carry the site's name. */
+  branded?: boolean;
 }
 
 const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'i');
@@ -35,13 +37,13 @@ const BOT_WALL: StandIn = {
     'enable javascript and cookies to continue|checking (?:your browser before|if the site connection is secure)',
     'needs to review the security of your connection|your request is being verified|incapsula incident id',
     'verify(?:ing)? (?:that )?you are (?:a )?(?:human|not a (?:ro)?bot)|please enable js and disable any ad blocker',
-    'sorry, you have been blocked|complete the security check to',
+    'sorry, you have been blocked|complete the security check to|errors\\.edgesuite\\.net|protected by anubis',
   ),
   markup: anyOf(
     '_cf_chl_opt|cf-browser-verification|id="anubis_challenge"|captcha-delivery\\.com|px-captcha|/sgcaptcha/',
     'gokuProps|sucuri_cloudproxy_js|/ddos-guard/js-challenge|_Incapsula_Resource\\?(?:SWUDNSAI|CWUDNSAI)|slowAES\\.decrypt',
   ),
-  maxText: 1500,
+  maxText: 0,
 };
 
 const PARKED: StandIn = {
@@ -80,14 +82,14 @@ const DEFAULT_PAGE: StandIn = {
     'successfully started the nginx proxy manager|upload your (?:web ?site|files) (?:in)?to the public_html',
   ),
   markup: anyOf('/cgi-sys/(?:defaultwebpage|suspendedpage)\\.cgi'),
-  maxText: 5000,
+  maxText: 6000,
 };
 
 const SOFT_404: StandIn = {
   headline: exactly(
     '(?:oops[!,.]* )?(?:(?:http )?(?:error )?(?:404|410)(?: error)?[:.]? )?(?:(?:web)?(?:page|file|site|blog) )?not found(?: \\(?404\\)?)?',
     '(?:error |fehler |erreur |erro )?404(?: error)?|403 forbidden|no such app|deployment_not_found',
-    "(?:oops[!,.]* |sorry, )?(?:this|that|the) page (?:does not|doesn['’]t|can['’]t be|could not be|cannot be) (?:exist|found)",
+    "(?:oops[!,.]* |sorry, |404:? )?(?:this|that|the) page (?:does not|doesn['’]t|can['’]t be|could not be|cannot be) (?:exist|found)",
     'seite nicht gefunden|page (?:introuvable|non trouvée)|p[áa]gina n(?:o|ão) encontrada|pagina non trovata',
     'pagina niet gevonden|страница не найдена|ページが見つかりません(?:でした)?|页面(?:不存在|未找到)',
   ),
@@ -96,15 +98,20 @@ const SOFT_404: StandIn = {
     "the requested (?:url|page) .{0,80}(?:was not|could not be) found|there isn['’]t a github pages site here",
   ),
   maxText: 1500,
+  branded: true,
 };
 
-/** A stock page's wording or code counts only on a page with about this little to say. */
-const SPARSE_TEXT = 600;
+/** With more text than this, a page is a real one whatever else it shows. */
+const LONGEST_STAND_IN = 6000;
+/** Up to this much text, one clue is enough. */
+const SPARSE_TEXT = 400;
+/** Up to this much, wording and code are worth looking for even under an ordinary headline. */
+const SHORT_TEXT = 1500;
 const SEARCHED_MARKUP = 64 * 1024;
 const TITLE_SEPARATOR = /\s[-–—|·•»:]+\s/;
-/** Stock pages do not speak of themselves as a person. "I am not a robot" is the visitor's line. */
+/** Stock pages say "I" only for the visitor: "Why have I been blocked?", "I am not a robot". */
 const FIRST_PERSON =
-  /\b(?:I(?! am (?:not a|human))(?!['’]m not a)(?:['’](?:m|ve)| [a-z]{2,})|[Mm]y (?!account|domain))/;
+  /\b(?:(?<!\b(?:[Aa]m|[Hh]ave|[Cc]an|[Dd]o|[Ss]hould) )I(?:['’]m| am|['’]ve|(?! am)) (?!not a|human)\p{L}|[Mm]y (?!account|domain\?))/u;
 
 /** The challenge that stands in front of the site, if this is one. It may be gone on another day. */
 export function botWall(page: Page, html: string): Failure | undefined {
@@ -126,14 +133,17 @@ export function placeholder(page: Page, html: string): Failure | undefined {
 }
 
 function evidenceOf(standIn: StandIn, { title, text }: Page, html: string): string | undefined {
-  if (text.length > standIn.maxText) return undefined;
-  const isSparse = text.length <= SPARSE_TEXT;
-  const code = isSparse ? standIn.markup?.exec(html.slice(0, SEARCHED_MARKUP))?.[0] : undefined;
-  if (code !== undefined && text.length < SPARSE_TEXT / 6) return code;
-  if (FIRST_PERSON.test(text)) return undefined;
-
-  const headlines = [title, ...title.split(TITLE_SEPARATOR), ...(isSparse ? text.split('\n', 1) : [])];
+  if (text.length > LONGEST_STAND_IN) return undefined;
+  const headlines = [title, ...title.split(TITLE_SEPARATOR), ...text.slice(0, 200).split('\n', 1)];
   const headline = headlines.find((line) => standIn.headline.test(line));
-  if (isSparse) return headline ?? standIn.wording.exec(text)?.[0] ?? code;
-  return headline;
+  if (headline === undefined && text.length > SHORT_TEXT) return undefined;
+
+  const code = standIn.markup?.exec(html.slice(0, SEARCHED_MARKUP))?.[0];
+  if (headline && code) return headline;
+  if (FIRST_PERSON.test(text)) return undefined;
+  const clues = [headline, standIn.wording.exec(text)?.[0], code].filter(Boolean);
+  const isKnownByTitle =
+    (standIn.branded ? headline !== undefined : headline === title) && text.length <= standIn.maxText;
+  const isSure = clues.length > 1 || text.length <= SPARSE_TEXT || isKnownByTitle;
+  return isSure ? clues[0] : undefined;
 }

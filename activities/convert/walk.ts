@@ -1,6 +1,29 @@
 import { Parser } from 'htmlparser2';
 
-export type Attributes = Record<string, string | undefined>;
+/** Only the attributes that are read, always in one shape, which is faster than a dictionary for each element. */
+const noAttributes = () => ({
+  class: undefined,
+  href: undefined,
+  id: undefined,
+  src: undefined,
+  alt: undefined,
+  style: undefined,
+  rel: undefined,
+  type: undefined,
+  role: undefined,
+  name: undefined,
+  content: undefined,
+  property: undefined,
+  hidden: undefined,
+  itemtype: undefined,
+  lang: undefined,
+  'xml:lang': undefined,
+  'http-equiv': undefined,
+});
+
+export type Attributes = Record<keyof ReturnType<typeof noAttributes>, string | undefined>;
+
+const ATTRIBUTE_NAMES = new Map(Object.keys(noAttributes()).map((name) => [name, name as keyof Attributes]));
 
 /** Every `open` is matched by one `close`. */
 export interface Visitor {
@@ -11,9 +34,9 @@ export interface Visitor {
 
 /** htmlparser2 takes time in proportion to the depth for every tag, so unclosed tags make it quadratic. */
 const MAX_DEPTH = 160;
-/** Starting afresh inside one of these would turn what it hides into text. */
-const OPAQUE = /^(?:script|style|title|textarea|iframe|noframes|noembed|xmp|noscript|template|svg|select)$/;
-const MAX_OPAQUE_DEPTH = MAX_DEPTH + 32;
+/** Starting afresh inside one of these would show what it hides, so they are given longer to close. */
+const HIDING = new Set(['noscript', 'template', 'svg', 'select']);
+const MAX_HIDDEN_DEPTH = 200;
 
 /** Streams a document to a visitor in linear time: past a depth limit, all is closed and a new parser takes over. */
 export function walk(html: string, xml: boolean, visitor: Visitor): void {
@@ -22,28 +45,46 @@ export function walk(html: string, xml: boolean, visitor: Visitor): void {
 
 function walkUntilTooDeep(html: string, xml: boolean, visitor: Visitor): string {
   const stack: string[] = [];
-  let rest: string | undefined;
+  let rest = '';
+  /** Those of the innermost element, until the next event shows that they are complete. */
+  let attributes: Attributes | undefined;
+
+  const finishOpening = (): void => {
+    if (attributes) visitor.open(stack.at(-1) ?? '', attributes);
+    attributes = undefined;
+  };
+  const isTooDeep = (): boolean =>
+    stack.length >= MAX_HIDDEN_DEPTH || (stack.length >= MAX_DEPTH && !stack.some((name) => HIDING.has(name)));
+
   const parser = new Parser(
     {
-      onopentag(name, attributes) {
-        stack.push(name);
-        visitor.open(name, attributes);
-        if (stack.length > MAX_DEPTH && (stack.length > MAX_OPAQUE_DEPTH || !stack.some((tag) => OPAQUE.test(tag)))) {
-          rest = html.slice(parser.endIndex + 1);
+      onopentagname(name) {
+        finishOpening();
+        if (isTooDeep()) {
+          rest = html.slice(html.lastIndexOf('<', parser.endIndex));
           parser.pause();
+        } else {
+          stack.push(name);
+          attributes = noAttributes();
         }
       },
-      onclosetag(name) {
-        // A tag cut off by the end of the input is closed without having been opened.
-        if (stack.at(-1) !== name) return;
-        stack.pop();
-        visitor.close(name);
+      onattribute(name, value) {
+        const key = ATTRIBUTE_NAMES.get(name);
+        if (attributes && key) attributes[key] ??= value;
       },
-      ontext: (text) => visitor.text(text),
+      onclosetag() {
+        finishOpening();
+        if (rest === '') visitor.close(stack.pop() ?? '');
+      },
+      ontext(text) {
+        finishOpening();
+        visitor.text(text);
+      },
     },
     { recognizeSelfClosing: xml, recognizeCDATA: xml },
   );
   parser.end(html);
+  finishOpening();
   for (const name of stack.reverse()) visitor.close(name);
-  return rest ?? '';
+  return rest;
 }

@@ -23,7 +23,9 @@ const ABOUT_US =
 const SALES_PITCH =
   /get started|free trial|(?:shop|buy|order|book|call|apply|register|donate) (?:now|today|online)|add to cart|(?:book|request|get) a (?:free )?(?:demo|quote|table)|opening hours|free shipping|your business/g;
 const UNEDITED =
-  /lorem ipsum|dolor sit amet|consectetur|\b(?:john|jane) doe\b|your name here|start bootstrap|\b(?:this|free|html5?|bootstrap|css|website) (?:template|theme)\b/g;
+  /lorem ipsum|dolor sit amet|consectetur|\b(?:john|jane) doe\b|your name here|this is your first post|start bootstrap|\b(?:this|free|html5?|bootstrap|css|website) (?:template|theme)\b/g;
+const STOCK_TITLE =
+  /\b(?:template|theme|(?:john|jane) doe|your (?:\w+ )?(?:name|title)|coming soon|under construction|just another wordpress)\b/;
 const BIOGRAPHY =
   /\b(?:is|was) an? (?:[\w-]+,? ){0,4}(?:writer|author|artist|illustrator|photographer|designer|poet|composer|journalist|professor|student|researcher|engineer|musician|filmmaker)\b|\b(?:she|he) (?:is|was|has|lives|works|received|holds|studied)\b|\b(?:her|his) (?:work|research|writing|books?)\b/g;
 const DATE =
@@ -34,7 +36,7 @@ const mentions = (pattern: RegExp, { lower }: Passage): number => Math.log1p(low
 
 function themeIn({ words, unspaced }: lexicon.Theme, passage: Passage): number {
   let count = passage.hasUnspacedScript ? new Set(passage.lower.match(unspaced)).size : 0;
-  for (const word of passage.distinct) if (words.has(word)) count++;
+  for (const word of passage.counts.keys()) if (words.has(word)) count++;
   return Math.log1p(count);
 }
 
@@ -50,14 +52,14 @@ export const CUES: Record<string, Cue> = {
   singular: { prior: 0.5, measure: ({ voices }) => Math.log1p(voices.singular) },
   plural: { prior: -0.4, measure: ({ voices }) => Math.log1p(voices.plural) },
   voice: { prior: 1.2, measure: ({ voices }) => balance(voices) },
-  openingVoice: { prior: 0.6, measure: ({ opening }) => balance(countVoices(opening.words, opening.lower)) },
+  openingVoice: { prior: 0.6, measure: ({ opening }) => balance(countVoices(opening.counts, opening.lower)) },
   introduction: { prior: 1, measure: ({ all }) => INTRODUCTION.test(all.text) || OWN_NAME.test(all.lower) },
   aboutMe: { prior: 1, measure: ({ all }) => ABOUT_ME.test(all.lower) },
   mySite: { prior: 1, measure: ({ all }) => MY_SITE.test(all.lower) },
   aboutUs: { prior: -0.8, measure: ({ all }) => ABOUT_US.test(all.lower) },
   biography: { prior: 0.8, measure: ({ all }) => mentions(BIOGRAPHY, all) },
   salesPitch: { prior: -0.6, measure: ({ all }) => mentions(SALES_PITCH, all) },
-  unedited: { prior: -1, measure: ({ all }) => mentions(UNEDITED, all) },
+  unedited: { prior: -0.6, measure: ({ all }) => mentions(UNEDITED, all) },
   dates: { prior: 0.3, measure: ({ all }) => mentions(DATE, all) },
 
   titleStartsWithName: { prior: 1.2, measure: ({ titleParts }) => titleParts.some(startsWithName) },
@@ -65,6 +67,11 @@ export const CUES: Record<string, Cue> = {
   titleShapedLikeName: { prior: 0.3, measure: ({ titleParts }) => titleParts.some(isShapedLikeName) },
   titlePossessive: { prior: 0.8, measure: ({ title }) => /\p{L}'s |的(?:博客|个人|小)/u.test(title.lower) },
   headingIsName: { prior: 0.6, measure: ({ headings }) => headings.slice(0, 2).some(isName) },
+  namedTwice: {
+    prior: 0.5,
+    measure: ({ titleParts, headings }) => titleParts.some((part) => isShapedLikeName(part) && headings.includes(part)),
+  },
+  titleUnedited: { prior: -2.5, measure: ({ title }) => STOCK_TITLE.test(title.lower) },
   byName: { prior: 0.6, measure: ({ credited }) => credited.some(startsWithName) },
   titleOwnSite: { prior: 1.4, measure: ({ title }) => themeIn(lexicon.OWN_SITE, title) },
   titleOccupation: { prior: 1, measure: ({ title }) => themeIn(lexicon.OCCUPATION, title) },
@@ -73,6 +80,7 @@ export const CUES: Record<string, Cue> = {
 
   openingOwnSite: { prior: 0.5, measure: ({ opening }) => themeIn(lexicon.OWN_SITE, opening) },
   openingOccupation: { prior: 0.8, measure: ({ opening }) => themeIn(lexicon.OCCUPATION, opening) },
+  career: { prior: 0.4, measure: ({ all }) => themeIn(lexicon.CAREER, all) },
   privateLife: { prior: 0.5, measure: ({ all }) => themeIn(lexicon.PRIVATE_LIFE, all) },
   blogging: { prior: 0.5, measure: ({ all }) => themeIn(lexicon.BLOGGING, all) },
   commerce: { prior: -0.7, measure: ({ all }) => themeIn(lexicon.COMMERCE, all) },
@@ -109,7 +117,7 @@ export const SIGNAL_PRIORS: Record<string, number> = {
   'has:cv': 1,
   'has:posts': 0.5,
   'has:now': 1,
-  'has:cart': -0.5,
+  'has:shop': -0.5,
   'has:pricing': -0.7,
   'has:careers': -0.7,
   'has:login': -0.3,

@@ -33,7 +33,7 @@ export function featuresOf(page: ModelInput): Features {
     ...SIGNALS.map((signal) => Number(signals.has(signal))),
   ];
   const words: string[] = [];
-  for (const word of reading.all.distinct) if (!IGNORED.has(word)) words.push(word);
-  for (const word of reading.title.distinct) if (!IGNORED.has(word)) words.push(`title:${word}`);
+  for (const word of reading.all.counts.keys()) if (!IGNORED.has(word)) words.push(word);
+  for (const word of reading.title.counts.keys()) if (!IGNORED.has(word)) words.push(`title:${word}`);
   return { cues, words, wordValue: 1 / Math.sqrt(words.length + SHORTEST_PAGE) };
 }

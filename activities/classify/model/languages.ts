@@ -79,8 +79,8 @@ const UNSPACED_SINGULAR = /我(?![们們司国國])|私(?!たち|達|ども)|僕
 const UNSPACED_PLURAL = /我[们們司]|私(?:たち|達|ども)|[弊当][社店]|本公司|저희|우리/g;
 
 /** How often a text says "I" and how often "we". */
-export function countVoices(words: string[], text: string): { singular: number; plural: number } {
-  const count = (set: Set<string>): number => words.reduce((sum, word) => sum + Number(set.has(word)), 0);
+export function countVoices(counts: Map<string, number>, text: string): { singular: number; plural: number } {
+  const count = (words: Set<string>): number => [...words].reduce((sum, word) => sum + (counts.get(word) ?? 0), 0);
   const hits = LANGUAGES.map(({ common }) => count(common));
   const { singular, plural } = LANGUAGES[hits.indexOf(Math.max(...hits))] ?? ENGLISH;
   return {

@@ -31,6 +31,13 @@ export const OCCUPATION = theme(
   '工程师 程序员 博士生 研究生 设计师 エンジニア イラストレーター 개발자',
 );
 
+export const CAREER = theme(
+  `experience education skills interests publications projects teaching talks awards advised advisor thesis internship
+  intern graduated bachelor bachelor's master's berufserfahrung kenntnisse compétences expérience experiencia educación
+  habilidades experiência formação competenze навыки образование`,
+  '教育经历 工作经历 技能 経歴 スキル 경력 학력',
+);
+
 export const PRIVATE_LIFE = theme(
   `hobby hobbies wife husband daughter son dad mum mom grandmother grandfather cat cats dog retired born grew spare
   favorite favourite weekend lately yesterday finally sometimes mostly occasionally stuff things random tinkering

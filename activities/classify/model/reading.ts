@@ -10,8 +10,7 @@ const OPENING_LENGTH = 400;
 export interface Passage {
   text: string;
   lower: string;
-  words: string[];
-  distinct: Set<string>;
+  counts: Map<string, number>;
   hasUnspacedScript: boolean;
 }
 
@@ -47,13 +46,14 @@ export function read(page: ModelInput): Reading {
     titleParts: title.text.split(TITLE_SEPARATOR).map((part) => part.trim()),
     headings: page.markdown.match(/(?<=^#{1,3} ).+/gm) ?? [],
     credited: all.text.match(CREDIT) ?? [],
-    voices: countVoices(all.words, all.lower),
+    voices: countVoices(all.counts, all.lower),
   };
 }
 
 function passage(source: string): Passage {
   const text = source.replaceAll('’', "'").replace(ADDRESS, ' ');
   const lower = text.toLowerCase();
-  const words = lower.match(WORD) ?? [];
-  return { text, lower, words, distinct: new Set(words), hasUnspacedScript: UNSPACED.test(text) };
+  const counts = new Map<string, number>();
+  for (const word of lower.match(WORD) ?? []) counts.set(word, (counts.get(word) ?? 0) + 1);
+  return { text, lower, counts, hasUnspacedScript: UNSPACED.test(text) };
 }

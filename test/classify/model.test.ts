@@ -1,0 +1,78 @@
+import { statSync } from 'node:fs';
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { PRIORS } from '../../activities/classify/model/features.ts';
+import { SHIPPED_WEIGHTS, shippedModel } from '../../activities/classify/model/model.ts';
+import weights from '../../activities/classify/model/weights.json' with { type: 'json' };
+import { pageOf } from '../convert/convert.ts';
+
+const score = (title, body) => shippedModel().score(pageOf(`<title>${title}</title>${body}`));
+
+// Invented pages, of kinds that the training corpus has few of.
+test.each([
+  ['', 'Hi, I am Wren. I repair old radios and write about it here'],
+  ["Wren's workshop", 'Hi, I am Wren. I repair old radios and write about it here'],
+  [
+    'Crumb and Crust',
+    '<h2>Rye, again</h2>March 3, 2024<p>My starter survived the move, so I baked. 4 comments<p>Older posts',
+  ],
+  [
+    'Laura Okafor',
+    '<a href="/cart">0</a> Work About Shop Contact<p>Laura Okafor is a painter based in Leeds. Her work looks at rivers.<p>We use cookies.',
+  ],
+  [
+    'Slow Miles | Substack',
+    'Essays on walking, by Tom Ferreira. Subscribe. Sign in. Why I stopped counting steps. Jan 4, 2025',
+  ],
+  ['Gartenjahr', 'Hier schreibe ich über meinen Garten und die Bienen. Über mich Archiv Impressum Datenschutz'],
+  ['Carnet de route', "Je m'appelle Maëlle et je raconte ici mes voyages à vélo."],
+  ['Entre hilos', 'Soy Nuria y en este rincón comparto mis labores de punto.'],
+  ['Na szlaku', 'Cześć, jestem Ola i piszę o górach. O mnie'],
+  ['Заметки', 'Меня зовут Олег, я чиню старые часы и пишу об этом.'],
+  ['山歩きの日記', '週末に私が登った山の記録です。自己紹介'],
+  ['小林的博客', '记录我的生活和读书笔记。归档 标签 关于我'],
+])('"%s" is personal (%#)', (title, body) => {
+  expect(score(title, body)).toBeGreaterThan(0.5);
+});
+
+test.each([
+  ['Harbour Bakery', 'We bake every morning. Order online or visit our shop. Opening hours. About us'],
+  ['Paul Martin Plumbing Ltd', 'Licensed and insured. Call now for a free quote. Our services. Contact us'],
+  ['Ledgerly', '"I love it, my books do themselves." Accounting for your business. Pricing. Get started. Free trial'],
+  ['Valley Rowing Club', 'The club welcomes new members. Committee. Events. Membership'],
+  ['quickparse', 'A lightweight parser. Installation. Documentation. API. License'],
+  ['Engineering Blog | Ledgerly', 'How we scaled our platform for our customers. March 3, 2024. Careers. Products'],
+  ['Tischlerei Berg GmbH', 'Wir fertigen Möbel für unsere Kunden. Leistungen Über uns'],
+  ['Ferretería Sol', 'Somos una empresa familiar con los mejores productos para nuestros clientes.'],
+  ['Okna i drzwi', 'Oferujemy okna i drzwi oraz montaż i serwis dla domu i biura. O nas'],
+  ['株式会社みどり', '私たちの製品とサービス。会社概要 採用情報'],
+])('"%s" is not', (title, body) => {
+  expect(score(title, body)).toBeLessThan(0.5);
+});
+
+test('a page that says next to nothing is not settled', () => {
+  const { below, above } = shippedModel().sure;
+  expect(score('Home', '')).toBeGreaterThan(below);
+  expect(score('Home', '')).toBeLessThan(above);
+});
+
+test('addresses in the text do not count', () => {
+  expect(score('Home', 'See https://my-personal-blog.github.io/')).toBe(
+    score('Home', 'See https://shop.example/pricing'),
+  );
+});
+
+test('any text gets a probability', () => {
+  const text = fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('constructor', '__proto__', 'I '.repeat(9000)));
+  const page = fc.record({ title: text, description: text, markdown: text, text, signals: fc.array(text) });
+  const isProbability = (value) => value >= 0 && value <= 1;
+  fc.assert(
+    fc.property(page, (input) => isProbability(shippedModel().score(input))),
+    { seed: 1 },
+  );
+});
+
+test('the shipped weights are small, and were trained with the present cues', () => {
+  expect(statSync(SHIPPED_WEIGHTS).size).toBeLessThan(400_000);
+  expect(Object.keys(weights.cues)).toEqual(PRIORS.map(([name]) => name));
+});
