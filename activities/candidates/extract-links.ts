@@ -33,19 +33,25 @@ const BOUNDARY = new RegExp(
 /** Mailboxes, handles (@me, @me@host, @me:host) and addresses of other protocols, but not the "@" of a path. */
 const NOT_A_SITE =
   /(?<!\S)(?:https?:\/\/\S+)|(?<![\w.+/=@-])(?:(?!https?:)[a-z]{2,12}:\/\/\S+|[\p{L}\d_.+-]{0,64}@[\p{L}\d_.@-]+(?::[\w.-]+)?)/giu;
-/** A label such as "Blog:" or "site-" written hard against a domain. */
+/** A label such as "Blog:" written hard against a domain. */
 const LABEL = /(?<![\w./?=&:-])(?!https?:)(\p{L}{1,30}):(?=[\p{L}\d-]{1,63}\.\p{L})/giu;
+/** A dash, or words set apart by slashes, before a domain. Most two-letter endings would make that a file's path. */
+const LEAD_IN = /(?<!\S)(?:-{1,3}(?=\w)|(?:\p{L}{1,30}\/){1,8}(?=[\w-]{1,63}\.(?:[a-z]{3}|(?:me|io|co)\b)))/giu;
+const FULL_WIDTH = /[０-９Ａ-Ｚａ-ｚ][０-９Ａ-Ｚａ-ｚ．：／－]*/g;
 
 /** The site addresses in a profile bio (HTML, Markdown or plain), in normal form, in order and without repeats. */
 export function extractLinks(text: string): string[] {
   const prose = respell(toPlainText(text.slice(0, MAX_BIO_LENGTH)))
+    .replace(FULL_WIDTH, (letters) => letters.normalize('NFKC'))
     .replace(BOUNDARY, ' ')
     .replace(NOT_A_SITE, (match) => (/^https?:/i.test(match) ? match : ' '))
-    .replace(LABEL, '$1 ');
+    .replace(LABEL, '$1 ')
+    .replace(LEAD_IN, ' ');
 
   const urls = new Set<string>();
-  for (const { schema, raw } of linkify.match(prose) ?? []) {
-    if (!/^https?:/.test(schema) && !isBareDomain(raw.replace(/^\/\//, ''))) continue;
+  for (const { schema, raw, lastIndex } of linkify.match(prose) ?? []) {
+    const after = prose.slice(lastIndex, lastIndex + 2);
+    if (!/^https?:/.test(schema) && !isBareDomain(raw.replace(/^\/\//, ''), after)) continue;
     const normalized = normalizeUrl(raw.replace(/[:;]$/, ''));
     if ('url' in normalized) urls.add(unwrapRedirect(normalized.url));
   }

@@ -5,9 +5,9 @@ const BRACKETED_AT = / ?[[({<] ?(?:@|at) ?[\])}>] ?| [_*-]at[_*-] /gi;
 
 /** Only endings that are not everyday words, since "dot" is one. */
 const SPELLED_DOMAIN =
-  /(?<![\w-])[a-z\d][a-z\d.-]{0,62}(?: dot [a-z\d-]{1,63}){0,4} dot (?:com|net|org|edu|io|dev|me|co|xyz|info|blog|app|ai|page|site|tech|fm|uk|de|fr|nl|ca|ch|se|eu|au|nz|jp|ru|pl|br|fi|dk|cc|sh)\b/gi;
+  /(?<![\w-])[a-z\d][a-z\d.-]{0,62}(?: dot [a-z\d-]{1,63}){0,4} dot (?:com|net|org|edu|io|dev|me|co|xyz|info|blog|app|ai|page|site|tech|studio|design|fm|uk|de|fr|nl|ca|ch|se|eu|au|nz|jp|ru|pl|br|fi|dk|cc|sh)\b/gi;
 const PROSE_BEFORE_DOT =
-  /^(?:the|an?|my|our|this|that|in|of|at|to|for|and|or|with|from|since|during|after|before|pre|post|first|second|early|late|old|former|failed|original|senior|junior|polka|asp|vb) dot /i;
+  /^(?:the|an?|my|our|this|that|in|of|at|to|for|and|or|with|from|since|during|after|before|pre|post|first|second|early|late|old|former|failed|original|senior|junior|polka|red|asp|vb) dot /i;
 const PROSE_AFTER_DOMAIN =
   /^[ -](?:boom|bust|bubble|crash|era|days|years|veteran|survivor|startups?|compan(?:y|ies)|dev|developer|engineer|programmer|core|framework)\b/i;
 
@@ -41,5 +41,5 @@ function isMail(before: string, name: string, at: string, domain: string): boole
   const isSpelled = / dot /i.test(domain) || at === 'AT';
   if (LEADS_TO_SITE.test(name))
     return isSpelled && (/mail\W*$/i.test(before) || /(?:^|:\s*)$/.test(before)) && name === 'me';
-  return isSpelled || MAIL_CUE.test(before);
+  return isSpelled || /\w[._]\w/.test(name) || MAIL_CUE.test(before);
 }

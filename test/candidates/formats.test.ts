@@ -14,7 +14,8 @@ describe('each gives the same two sites and no bad row', () => {
       'pasted from code': `"${A}",\n'${B}',\n`,
       'one line of addresses': `${A}, ${B}`,
       'one line of bare domains': 'ana.example,bo.example',
-      'one column': `Website\n"${A}"\n${B}\n`,
+      'a code fence': `\`\`\`json\n[\n"${A}",\n"${B}"\n]\n\`\`\`\n`,
+      'one column': `sep=,\nMy list\n\nWebsite\n"${A}"\n${B}\n`,
       feeds: `feed://ana.example/rss\n${B}feeds/posts/default\n`,
       'source_url first': `source_url,url\n${P},${A}\n${P},${B}\n`,
       'source_url beside an unknown name': `Source URL,wo\n${P},${A}\n${P},${B}\n`,
@@ -23,6 +24,7 @@ describe('each gives the same two sites and no bad row', () => {
       'a site beside an e-mail address and a picture': `mail,avatar,x\na@a.example,${P},${A}\nb@b.example,${P},${B}`,
       'a row number column': `#,url\n1,${A}\n# one was removed\n2,${B}\n`,
       'a commented header': `# name,url\nAna,${A}\nBo,${B}\n`,
+      'a source on some rows only': `${A}\n${B},hn\n`,
       'names without a header': `Ana,${A}\nBo,${B}\n`,
       'a repeated header': `name,url\nAna,${A}\n\ufeffname,url\nBo,${B}\n`,
       'line breaks in a cell': `notes,url\n"one\n# two, ""2""\n${P}",${A}\n, "${B}"\n`,
@@ -74,6 +76,7 @@ describe('a bad row is reported with its line, and the rest is read', () => {
     ['OPML', `<opml>\n<outline xmlUrl="${A}"/>\n<outline\ntype="rss"/>\n<outline url="${B}"/></opml>`, [3]],
     ['OPML cut short', `<opml>\n<outline xmlUrl="${A}"/>\n<outline xmlUrl="${B}"/>\n<outline xmlUrl="htt`, [4]],
     ['Markdown', `- [Ana](${A})\n- [Cy](https://cy..example)\n- [Bo](${B})`, [2]],
+    ['a Markdown table', `Code|Blog\n--|--\n${P}|\n${P}|${A}\n${P}|${B}`, [3]],
     ['a huge line', `${A}\n${long}\n${B}`, [2]],
     ['a huge first line', `${long}\n${A}\n${B}`, [1]],
     ['a huge cell', `url,notes\n${A},\n${A},"${long}"\n${B},`, [3]],
@@ -139,5 +142,6 @@ describe('the address column', () => {
 });
 
 test('commas in a few addresses do not make a list a table', async () => {
-  expect((await read(`${A}a,b\n${B}\n`)).urls).toEqual([`${A}a,b`, B]);
+  expect((await read(`${A}a,b\n${B}, a remark\n`)).urls).toEqual([`${A}a,b`, B]);
+  expect((await read(`${A}?a=1;b=2`)).urls).toEqual([`${A}?a=1;b=2`]);
 });

@@ -40,7 +40,7 @@ export async function* splitJson(pieces: AsyncIterable<string>, isArray: boolean
         else if (char === '\\') state = 'escape';
       } else if (state === 'escape') state = 'string';
       else if (state === 'comment' || char <= ' ' || char === '\ufeff') continue;
-      else if (!row && (char === '#' || char === '/')) state = 'comment';
+      else if (!row && '#/`'.includes(char)) state = 'comment';
       else if (depth < rowDepth) depth += char === '[' ? 1 : 0;
       else if (depth === rowDepth && (char === ',' || char === ']')) {
         finish(piece.slice(start, at));

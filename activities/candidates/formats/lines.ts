@@ -3,6 +3,9 @@ import type { BadRow } from '../candidate.ts';
 /** Room for an exported site with its text, or a bookmark with its icon, many times over. */
 export const MAX_ROW_LENGTH = 1_000_000;
 
+/** How far down a header may be. */
+export const MAX_TITLE_ROWS = 50;
+
 export interface Line {
   line: number;
   text: string;
@@ -29,7 +32,10 @@ export async function* splitLines(pieces: AsyncIterable<string>): AsyncIterable<
   yield [numbered(unfinished.replace('\x1a', ''))];
 }
 
-/** "#1" and a lone "#" before a separator are row numbers, and "//host" is an address. */
+/**
+ * Also a code fence and Excel's "sep=" line.
+ * "#1" and a lone "#" before a separator are row numbers, and "//host" is an address.
+ */
 export function isComment(text: string): boolean {
-  return /^\s*(?:#(?![\d,;|\t])|\/\/(?:\s|https?:|$)|;+ [^;]*$)/.test(text);
+  return /^\s*(?:#(?![\d,;|\t])|\/\/(?:\s|https?:|$)|;+ [^;]*$|```\w*\s*$|sep=.$)/.test(text);
 }

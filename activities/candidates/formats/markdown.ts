@@ -27,8 +27,10 @@ export async function* readMarkdown(lines: AsyncIterable<(Line | BadRow)[]>, col
     if (!table) return column === undefined ? addressesOf(text).map((address) => toEntry(line, address)) : [];
 
     const cells = cellsOf(text);
-    const hasNamedAddress = table.header.some((name, at) => namesAddresses(name) && holdsAddress(cells[at] ?? ''));
-    if (hasNamedAddress || column !== undefined) table.columns ??= chooseColumns(table.header, [cells], column);
+    const named = table.header.flatMap((name, at) => (namesAddresses(name) ? [cells[at]?.trim() ?? ''] : []));
+    if (column === undefined && named.length > 0 && named.join('') === '') return [toEntry(line, '')];
+    if (named.some(holdsAddress) || column !== undefined)
+      table.columns ??= chooseColumns(table.header, [cells], column);
     if (!table.columns) return cells.flatMap(addressesOf).map((address) => toEntry(line, address));
     hasColumn = true;
     return rowEntries(line, cells, table.columns);

@@ -45,7 +45,7 @@ function readerFor(
   if (table && (!isMarkdown || table.isNamed || !content.some((text) => BULLET.test(text) || text.startsWith('[')))) {
     return readTable(splitLines(text), table, column);
   }
-  return (isMarkdown ? readMarkdown : readText)(splitLines(text), column);
+  return isMarkdown ? readMarkdown(splitLines(text), column) : readText(splitLines(text), lines, column);
 }
 
 function markupKind(head: string, [first = '']: string[]): 'opml' | 'html' | undefined {

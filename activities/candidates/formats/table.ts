@@ -2,7 +2,7 @@ import type { BadRow } from '../candidate.ts';
 import { canonical, chooseColumns, holdsAddress, namesAddresses } from './columns.ts';
 import { DelimitedRows, type Row } from './delimited-rows.ts';
 import type { Entry } from './entry.ts';
-import type { Line } from './lines.ts';
+import { type Line, MAX_TITLE_ROWS } from './lines.ts';
 import { rowEntries } from './row.ts';
 
 /** How the start of a table is laid out. */
@@ -15,7 +15,7 @@ export interface Table {
 }
 
 const DELIMITERS = ['\t', ',', ';', '|', ' '];
-const MAX_TITLE_ROWS = 50;
+const ENDS_AT_HOST = /^https?:\/\/[^/]+\/?$/i;
 
 /** The reading of a list's first lines that makes the best table, unless they read better as plain lines. */
 export function findTable(lines: Line[], column?: string): Table | undefined {
@@ -95,8 +95,10 @@ function filledCells({ cells }: Row): number {
 /** Counts the rows that the delimiter splits cleanly. URLs and remarks may hold commas too, but not in most rows. */
 function score({ delimiter, header, isNamed, sample }: Table): number {
   const rows = sample.map(({ cells }) => ({
-    width: cells.length,
+    // In ?a=1;b=2 the delimiter belongs to the query.
+    width: /\?\w+=/.test(cells[0] ?? '') && /^\w+=/.test(cells[1] ?? '') ? 1 : cells.length,
     addresses: cells.filter((cell) => !/\S\s+\S/.test(cell) && holdsAddress(cell)),
+    isTight: cells.every((cell) => /^\S+$/.test(cell)),
     hasTypedUrl: cells.some((cell) => cell.includes('://')),
   }));
   const withAddress = rows.filter(({ addresses, hasTypedUrl }) => hasTypedUrl || addresses.length > 0);
@@ -108,5 +110,10 @@ function score({ delimiter, header, isNamed, sample }: Table): number {
   if (delimiter === ' ') return isNamed && split.every(({ width }) => width === header?.cells.length) ? evidence : 0;
   if (isNamed) return evidence + rows.length + 1;
   const isRunOfAddresses = !header && rows.length === 1 && rows[0]?.addresses.length === rows[0]?.width;
-  return !isRunOfAddresses && split.length * 2 > withAddress.length ? evidence : 0;
+  // Rows may lack their last cells. No URL goes on with a comma straight after its host, so those rows settle it.
+  const certain = split.filter(
+    ({ addresses, isTight }) => isTight && addresses.length === 1 && ENDS_AT_HOST.test(addresses.join()),
+  );
+  const isTable = split.length * 2 > withAddress.length || (certain.length > 0 && certain.length * 2 >= split.length);
+  return isTable && !isRunOfAddresses ? evidence : 0;
 }

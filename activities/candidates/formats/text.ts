@@ -3,29 +3,41 @@ import { ListError } from '../list-error.ts';
 import { addressesIn } from './addresses-in.ts';
 import { canonical, namesAddresses } from './columns.ts';
 import { type Entry, quote, toEntry } from './entry.ts';
-import { isComment, type Line } from './lines.ts';
+import { isComment, type Line, MAX_TITLE_ROWS } from './lines.ts';
 
 export const BULLET = /^\s*(?:[-*+•]|\d+[.)])\s+(?:\[[ xX]\]\s+)?/;
 
 /** One address a line, perhaps with a bullet before it, a remark after it or a heading above. */
-export async function* readText(lines: AsyncIterable<(Line | BadRow)[]>, column?: string): AsyncIterable<Entry[]> {
-  let hasColumn = column === undefined || column === '1';
+export async function* readText(
+  lines: AsyncIterable<(Line | BadRow)[]>,
+  head: Line[],
+  column?: string,
+): AsyncIterable<Entry[]> {
+  const headerLine = findHeaderLine(head, column);
   for await (const batch of lines) {
-    const entries: Entry[] = [];
-    for (const line of batch) {
-      if ('problem' in line) entries.push(line);
-      if ('problem' in line || isComment(line.text) || /^[\s,;"=|-]*$/.test(line.text)) continue;
-      const found = lineEntries(line);
-      if (found.some((entry) => 'url' in entry)) {
-        if (!hasColumn) throw noSuchColumn(column ?? '');
-      } else if (column !== undefined && canonical(line.text) === canonical(column)) {
-        hasColumn = true;
-        continue;
-      } else if (namesAddresses(line.text)) continue;
-      for (const entry of found) entries.push(entry);
-    }
-    yield entries;
+    yield batch.flatMap((line) => {
+      if ('problem' in line) return line;
+      if (line.line <= headerLine || isComment(line.text) || /^[\s,;"=|-]*$/.test(line.text)) return [];
+      const entries = lineEntries(line);
+      return entries.some(isCandidate) || !namesAddresses(line.text) ? entries : [];
+    });
   }
+}
+
+/** A table of one column may have a header too, with a title above it. Zero if there is none. */
+function findHeaderLine(head: Line[], column?: string): number {
+  const isByName = column !== undefined && column !== '1';
+  for (const line of head.slice(0, MAX_TITLE_ROWS)) {
+    if (isComment(line.text)) continue;
+    if (lineEntries(line).some(isCandidate)) break;
+    if (isByName ? canonical(line.text) === canonical(column) : namesAddresses(line.text)) return line.line;
+  }
+  if (isByName) throw noSuchColumn(column);
+  return 0;
+}
+
+function isCandidate(entry: Entry): boolean {
+  return 'url' in entry;
 }
 
 export function noSuchColumn(column: string): ListError {
