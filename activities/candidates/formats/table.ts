@@ -92,11 +92,16 @@ function filledCells({ cells }: Row): number {
   return cells.filter((cell) => cell.trim() !== '').length;
 }
 
+/** The delimiter is part of a query, as in ?a=1;b=2, or leads to a remark of several words. */
+function isOneLine([first = '', second = '', ...rest]: string[]): boolean {
+  if (/\?\w+=/.test(first) && /^\w+=/.test(second)) return true;
+  return rest.length === 0 && /^ \S+ +\S/.test(second) && holdsAddress(first);
+}
+
 /** Counts the rows that the delimiter splits cleanly. URLs and remarks may hold commas too, but not in most rows. */
 function score({ delimiter, header, isNamed, sample }: Table): number {
   const rows = sample.map(({ cells }) => ({
-    // In ?a=1;b=2 the delimiter belongs to the query.
-    width: /\?\w+=/.test(cells[0] ?? '') && /^\w+=/.test(cells[1] ?? '') ? 1 : cells.length,
+    width: isOneLine(cells) ? 1 : cells.length,
     addresses: cells.filter((cell) => !/\S\s+\S/.test(cell) && holdsAddress(cell)),
     isTight: cells.every((cell) => /^\S+$/.test(cell)),
     hasTypedUrl: cells.some((cell) => cell.includes('://')),
