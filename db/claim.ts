@@ -1,0 +1,115 @@
+import { type RawBuilder, sql } from 'kysely';
+import { LEASE_MS } from './batches.ts';
+import { type Db, type Tx, transact } from './database.ts';
+import { among, inMs } from './fragments.ts';
+import { lockLedger } from './ledger.ts';
+import { busyPlatforms, dueInLines, dueInQueue, isMember, lapsedBatches } from './queue.ts';
+
+export interface Claim {
+  batchId: string;
+  crawlId: number;
+  size: number;
+  /** The most rows of one platform that a batch may hold. */
+  ration: number;
+}
+
+// Bounds the time under the ledger lock when the head of the queue is all one platform.
+const MAX_ROUNDS = 10;
+const PARKING_WINDOW = 2_000;
+
+/** Gives a batch its rows, and returns how many. Claiming again with the same id returns the same batch. */
+export function claimBatch(db: Db, claim: Claim): Promise<number> {
+  const { batchId, crawlId, size, ration } = claim;
+  return transact(db, async (tx) => {
+    await lockLedger(tx);
+    const earlier = await tx.selectFrom('batches').select('size').where('id', '=', batchId).executeTakeFirst();
+    if (earlier) return earlier.size;
+
+    await sql`delete from cooldowns where name in (
+      select name from cooldowns where until <= now() for update skip locked)`.execute(tx);
+    let held = await takeOverLapsed(tx, claim);
+    // Crowded platforms come first, since they take longest, and so trickle through the whole crawl.
+    if (held < size) held += (await take(tx, claim, dueInLines(crawlId, ration, size - held), size - held)).taken;
+    for (let round = 0; held < size && round < MAX_ROUNDS; round++) {
+      const window = round === 0 ? size - held : PARKING_WINDOW;
+      const { seen, taken } = await take(tx, claim, dueInQueue(crawlId, window), size - held);
+      held += taken;
+      if (seen < window) break;
+    }
+
+    if (held > 0) {
+      const batch = { id: batchId, crawl_id: crawlId, size: held, lease_until: inMs(LEASE_MS) };
+      await tx.insertInto('batches').values(batch).execute();
+    }
+    return held;
+  });
+}
+
+/** Frees what dead batches had not started on, and takes over what they had, so that nothing is fetched again. */
+async function takeOverLapsed(tx: Tx, { batchId, crawlId, size }: Claim): Promise<number> {
+  const { rows } = await sql<{ id: string }>`${lapsedBatches(crawlId)} for update skip locked`.execute(tx);
+  if (rows.length === 0) return 0;
+  const lapsed = rows.map((batch) => batch.id);
+
+  await sql`
+    with freed as (
+      delete from work w using batches b
+      where b.id = any(${lapsed}) and w.batch_id = b.id and (b.state = 'open' or ${isMember(crawlId)})
+        and (w.stage = 'claimed' or b.lease_until < now() - interval '1 day')
+      returning candidate_id as id
+    )
+    delete from staging where ${among('candidate_id', 'freed')}`.execute(tx);
+  const { numAffectedRows } = await sql`
+    update work set batch_id = ${batchId} where candidate_id = any(array(
+      select candidate_id from work w where batch_id = any(${lapsed}) and ${isMember(crawlId)} limit ${size}
+    ))`.execute(tx);
+  await sql`
+    update batches b set state = 'settled'
+    where id = any(${lapsed}) and not exists (select from work where batch_id = b.id)`.execute(tx);
+  return Number(numAffectedRows);
+}
+
+/**
+ * Takes up to `room` of the `due` rows. Those over their platform's ration are parked and those that are cooling down
+ * are put off, so that no later claim has to step over them.
+ */
+async function take(
+  tx: Tx,
+  { batchId, crawlId, ration }: Claim,
+  due: RawBuilder<unknown>,
+  room: number,
+): Promise<{ seen: number; taken: number }> {
+  const { rows } = await sql<{ seen: number; taken: number }>`
+    with due as materialized (
+      select d.*, (
+        select max(until) from candidates c join cooldowns on name in (c.host, '*.' || c.platform)
+        where c.id = d.candidate_id and until > now() and exists (select from cooldowns)
+      ) as cooling_until
+      from (${due}) d
+    ), rationed as (
+      select candidate_id, platform, state, cooling_until,
+        cooling_until is null and platform not in (${busyPlatforms})
+          and count(*) filter (where held_already) over (partition by platform)
+            + count(*) filter (where not held_already and cooling_until is null)
+              over (partition by platform order by candidate_id) <= ${ration} as allowed,
+        held_already
+      from (
+        select *, false as held_already from due
+        union all
+        select candidate_id, platform, null, null, true from work where batch_id = ${batchId} and stage = 'claimed'
+      ) both_kinds
+    ), taken as (
+      insert into work (candidate_id, batch_id, platform)
+      select candidate_id, ${batchId}, platform from rationed where allowed and not held_already
+      order by candidate_id limit ${room}
+      returning 1
+    ), refused as (
+      select candidate_id as id, * from rationed where not allowed and not held_already
+    ), parked as (
+      update members m set state = 'parked', not_before = coalesce(r.cooling_until, m.not_before)
+      from refused r
+      where ${among('m.candidate_id', 'refused')} and (m.candidate_id, m.crawl_id) = (r.candidate_id, ${crawlId})
+    )
+    select (select count(*) from due) as seen, (select count(*) from taken) as taken`.execute(tx);
+  return rows[0] as { seen: number; taken: number };
+}

@@ -1,0 +1,40 @@
+import { sql } from 'kysely';
+import type { Db } from './database.ts';
+
+export interface ExportedSite {
+  id: number;
+  url: string;
+  title: string;
+  description: string;
+  language: string | null;
+  feedUrl: string | null;
+  source: string;
+  sourceUrl: string | null;
+  sources: { source: string; sourceUrl: string | null }[];
+  score: number;
+  views: number;
+  framePolicy: string | null;
+  personalScore: number | null;
+  classifiedBy: string | null;
+  responseMs: number | null;
+  createdAt: Date;
+}
+
+const PAGE = 2_000;
+
+/** Every stored site, oldest first, a page at a time. */
+export async function* allSites(db: Db): AsyncIterable<ExportedSite[]> {
+  for (let after = 0; ; ) {
+    const { rows } = await sql<ExportedSite>`
+      select id, url, title, description, language, feed_url as "feedUrl", source, source_url as "sourceUrl",
+        (select coalesce(json_agg(json_build_object('source', s.source, 'sourceUrl', s.source_url)
+          order by s.source, s.source_url), '[]') from site_sources s where s.site_id = sites.id) as sources,
+        score, views, frame_policy as "framePolicy", personal_score as "personalScore",
+        classified_by as "classifiedBy", response_ms as "responseMs", created_at as "createdAt"
+      from sites where id > ${after} order by id limit ${PAGE}`.execute(db);
+    const last = rows.at(-1);
+    if (!last) return;
+    yield rows;
+    after = last.id;
+  }
+}

@@ -1,0 +1,16 @@
+import { type Migration, Migrator } from 'kysely/migration';
+import type { Db } from './database.ts';
+import * as sites from './migrations/001-sites.ts';
+import * as crawling from './migrations/002-crawling.ts';
+
+const MIGRATIONS: Record<string, Migration> = {
+  '001-sites': sites,
+  '002-crawling': crawling,
+};
+
+/** Safe when several processes start together: Kysely migrates in one transaction, under an advisory lock. */
+export async function migrate(db: Db): Promise<void> {
+  const migrator = new Migrator({ db, provider: { getMigrations: async () => MIGRATIONS } });
+  const { error } = await migrator.migrateToLatest();
+  if (error) throw error;
+}

@@ -1,0 +1,111 @@
+import { sql } from 'kysely';
+import { fence, type Hold, SupersededError } from './batches.ts';
+import { addToCounts, countedAs } from './crawls.ts';
+import { type Db, type Tx, transact } from './database.ts';
+import { among, inMs, records } from './fragments.ts';
+import { lockLedger } from './ledger.ts';
+import { dequeuePages, enqueueForLlm } from './llm-queue.ts';
+import { type CrawledSite, saveSites } from './sites.ts';
+
+/** What becomes of a candidate that was held. */
+export type Settlement = {
+  id: number;
+  responseMs?: number;
+  personalScore?: number;
+  classifiedBy?: string;
+} & (
+  | { status: 'accepted'; site: CrawledSite }
+  | { status: 'rejected'; reason: string; detail?: string }
+  | { status: 'judging'; page: object }
+  // A `reason` costs an attempt, and a `refreshUrl` is where the next one starts.
+  | { status: 'pending'; delayMs: number; reason?: string; detail?: string; refreshUrl?: string }
+);
+
+/** Candidates by status or, if rejected, by reason. */
+export type Tally = Record<string, number>;
+
+/** Records a whole batch's results and frees its rows, at once or not at all. A repeat returns the same tally. */
+export function settleBatch(db: Db, hold: Hold, settlements: Settlement[]): Promise<Tally> {
+  return transact(db, async (tx) => {
+    const [batch] = (await fence(hold).execute(tx)).rows;
+    if (!batch) throw new SupersededError(hold);
+    if (batch.tally) return batch.tally;
+
+    // Rows may have been taken over since they were read, if the lease ran out in between.
+    const { rows } = await sql<{ id: number }>`
+      with freed as (delete from work where batch_id = ${hold.batchId} returning candidate_id as id),
+      unstaged as (delete from staging where ${among('candidate_id', 'freed')})
+      select id from freed`.execute(tx);
+    const tally = await recordResults(tx, new Set(rows.map(({ id }) => id)), settlements);
+    await tx.updateTable('batches').set({ state: 'settled', tally }).where('id', '=', hold.batchId).execute();
+    return tally;
+  });
+}
+
+/** Records the LLM's verdicts on the pages that are still leased under `token`. */
+export function settleJudged(db: Db, token: string, settlements: Settlement[]): Promise<Tally> {
+  return transact(db, async (tx) => {
+    const ids = settlements.map(({ id }) => id);
+    return recordResults(tx, await dequeuePages(tx, ids, token), settlements);
+  });
+}
+
+/** Writes results to the candidates, and counts them for every crawl that has them as members. */
+async function recordResults(tx: Tx, stillHeld: Set<number>, proposed: Settlement[]): Promise<Tally> {
+  const settlements = proposed.filter(({ id }) => stillHeld.has(id));
+  if (settlements.length === 0) return {};
+  const siteIds = await saveSites(
+    tx,
+    settlements.flatMap((it) => (it.status === 'accepted' ? { ...it, ...it.site, candidateId: it.id } : [])),
+  );
+  await enqueueForLlm(
+    tx,
+    settlements.filter((it) => it.status === 'judging'),
+  );
+  const results = records(
+    settlements.map((it) => ({
+      ...it,
+      site: undefined,
+      page: undefined,
+      siteId: it.status === 'accepted' ? siteIds.get(it.site.key) : undefined,
+    })),
+    `id bigint, status text, reason text, detail text, "siteId" bigint, "delayMs" float8, "refreshUrl" text,
+     "responseMs" integer, "personalScore" real, "classifiedBy" text`,
+  );
+
+  await lockLedger(tx);
+  const { rows } = await sql<{ name: string; count: number }>`
+    with results as materialized (
+      select r.*, (select status from candidates where id = r.id) as previous,
+        "siteId" is not null and (
+          row_number() over (partition by "siteId" order by id) > 1
+          or (select true from candidates where site_id = r."siteId" and status = 'accepted' limit 1) is not null
+        ) as duplicate
+      from ${results} r
+    ), recorded as (
+      update candidates c set
+        status = case when duplicate then 'rejected' else r.status end,
+        reason = case when duplicate then 'duplicate' when r.status = 'pending' then coalesce(r.reason, c.reason)
+          else r.reason end,
+        detail = case when r.status = 'pending' then coalesce(r.detail, c.detail) else r.detail end,
+        attempts = attempts + (r.status = 'pending' and r.reason is not null)::integer,
+        refresh_url = coalesce("refreshUrl", refresh_url),
+        refreshes = refreshes + ("refreshUrl" is not null)::integer,
+        response_ms = coalesce("responseMs", response_ms),
+        personal_score = "personalScore", classified_by = "classifiedBy", site_id = "siteId", checked_at = now()
+      from results r where ${among('c.id', 'results')} and c.id = r.id
+      returning c.id, c.status, ${countedAs} as name, previous, "delayMs"
+    ), updated as (
+      update members m set
+        state = case status when 'pending' then 'queued' when 'judging' then 'judging' else 'settled' end,
+        not_before = coalesce(${inMs(sql`"delayMs"`)}, not_before)
+      from recorded r where ${among('m.candidate_id', 'results')} and m.candidate_id = r.id
+      returning crawl_id, name, previous
+    ), counted as (
+      ${addToCounts(sql`
+        select crawl_id, name, 1 from updated where name <> 'pending'
+        union all select crawl_id, previous, -1 from updated where previous <> 'pending'`)}
+    )
+    select name, count(*) from recorded group by name`.execute(tx);
+  return Object.fromEntries(rows.map(({ name, count }) => [name, count]));
+}

@@ -1,0 +1,26 @@
+import { sql } from 'kysely';
+import type { Db } from './database.ts';
+
+export async function saveUploadPart(db: Db, uploadId: string, position: number, bytes: Buffer): Promise<void> {
+  await db.insertInto('upload_parts').values({ upload_id: uploadId, position, bytes }).execute();
+}
+
+export async function readUploadPart(db: Db, uploadId: string, position: number): Promise<Buffer | undefined> {
+  const part = await db
+    .selectFrom('upload_parts')
+    .select('bytes')
+    .where('upload_id', '=', uploadId)
+    .where('position', '=', position)
+    .executeTakeFirst();
+  return part?.bytes;
+}
+
+/** Also clears out what terminated crawls and interrupted uploads left behind long ago. */
+export async function deleteUpload(db: Db, uploadId: string): Promise<void> {
+  await db
+    .deleteFrom('upload_parts')
+    .where((row) =>
+      row.or([row('upload_id', '=', uploadId), row('created_at', '<', sql<Date>`now() - interval '30 days'`)]),
+    )
+    .execute();
+}
