@@ -1,0 +1,31 @@
+import { deferred, type Failure, rejected } from '../outcome.ts';
+import type { Connection } from './connections.ts';
+
+// Browsers fetch a missing intermediate certificate and Node does not, so these are counted apart.
+const INCOMPLETE_CHAIN = /^UNABLE_TO_(VERIFY_LEAF_SIGNATURE|GET_ISSUER_CERT)/;
+const MALFORMED = /^(HPE_|HTTPParserError|UND_ERR_HEADERS_OVERFLOW|UND_ERR_INFO|UND_ERR_RES_EXCEEDED)/;
+
+/** This machine has run out of something, which says nothing about the site. */
+export const isLocalShortage = ({ detail = '' }: Failure): boolean => /^(EMFILE|ENFILE|ENOBUFS|ENOMEM)$/.test(detail);
+
+/** The port answered, but not in TLS. */
+export const speaksPlainText = ({ detail = '' }: Failure): boolean =>
+  /WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG|^EPROTO$/.test(detail);
+
+export function explainError(error: unknown, phase: Connection['phase']): Failure {
+  // With several addresses there is an error for each, and a timeout among them leaves hope.
+  const errors = (error instanceof AggregateError ? error.errors : [error]) as NodeJS.ErrnoException[];
+  const codes = errors.map((it) => it.code ?? it.name);
+  const code = codes.find((it) => it !== 'ECONNREFUSED') ?? 'ECONNREFUSED';
+
+  if (phase === 'connecting') {
+    return code === 'ECONNREFUSED' ? rejected('connection-refused', code) : deferred('unreachable', code);
+  }
+  if (code === 'ETIMEDOUT') return deferred('timeout', phase === 'open' ? undefined : 'in the TLS handshake');
+  if (phase === 'handshaking' && code !== 'ECONNRESET' && code !== 'EPIPE') {
+    return rejected(INCOMPLETE_CHAIN.test(code) ? 'tls-chain' : 'tls', code);
+  }
+  // A body that stops short is a broken connection, although it is the parser that notices.
+  const isMalformed = MALFORMED.test(code) && code !== 'HPE_INVALID_EOF_STATE';
+  return isMalformed ? rejected('bad-response', errors[0]?.message) : deferred('connection-lost', code);
+}

@@ -1,0 +1,38 @@
+import type { Failure } from '../outcome.ts';
+import type { Headers } from '../validate/frame-policy.ts';
+
+/** One HTTP exchange. There is a body only if status and headers made it worth reading. */
+export interface Reply {
+  kind: 'reply';
+  status: number;
+  headers: Headers;
+  body?: Uint8Array;
+}
+
+/** What is known of the final response, apart from its body. */
+export interface ResponseFacts {
+  url: string;
+  status: number;
+  headers: Headers;
+  /** Time spent on the page and its redirects, leaving out our own queues. */
+  responseMs: number;
+}
+
+export interface Fetched {
+  kind: 'fetched';
+  response: ResponseFacts;
+  body: Uint8Array;
+}
+
+/** Not tried, for a reason of our own, so it costs the candidate no attempt. */
+export interface Postponed {
+  kind: 'postponed';
+  delayMs: number;
+  /** Set when the reason is that our network or resolver is down. */
+  outage?: string;
+}
+
+export type Setback = Failure | Postponed;
+export type FetchResult = Fetched | Setback;
+
+export const postponed = (delayMs = 0, outage?: string): Postponed => ({ kind: 'postponed', delayMs, outage });

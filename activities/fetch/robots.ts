@@ -1,0 +1,72 @@
+import { LRUCache } from 'lru-cache';
+import { rejected } from '../outcome.ts';
+import type { GuardedPool } from '../runtime/guarded-pool.ts';
+import { passingTrouble } from './judge-response.ts';
+import { followRedirects, type Requester, type Visit } from './requester.ts';
+import type { Setback } from './results.ts';
+import type { RobotsAdvice, RobotsFile } from './robots-rules.ts';
+
+type Download = { kind: 'downloaded'; file?: RobotsFile };
+
+const NO_RULES: RobotsAdvice = { kind: 'advice', allowed: true, crawlDelayMs: 0 };
+
+/** robots.txt by RFC 9309. Visits to one origin share one download. */
+export class Robots {
+  readonly #requester: Requester;
+  readonly #threads: GuardedPool;
+  readonly #downloading = new Map<string, Promise<Download | Setback>>();
+  readonly #cache = new LRUCache<string, Download>({
+    ttl: 60 * 60_000,
+    maxSize: 16 * 1024 * 1024,
+    // A small body is a view that keeps a whole pooled buffer alive.
+    sizeCalculation: ({ file }) => 1024 + (file?.body.buffer.byteLength ?? 0),
+  });
+
+  constructor(requester: Requester, threads: GuardedPool) {
+    this.#requester = requester;
+    this.#threads = threads;
+  }
+
+  /** Advice that allows the URL, or the reason not to fetch it. */
+  async permit(url: URL, visit: Visit): Promise<RobotsAdvice | Setback> {
+    const download = this.#cache.get(url.origin) ?? (await this.#downloadOnce(url.origin, visit));
+    if (download.kind !== 'downloaded') return download;
+    if (!download.file) return NO_RULES;
+
+    const advice = await this.#threads.run<RobotsAdvice>('consultRobots', { file: download.file, url: url.href });
+    if (advice.kind !== 'advice') return advice;
+    const delay = advice.crawlDelayMs ? `, with a Crawl-delay of ${advice.crawlDelayMs / 1000} s` : '';
+    visit.narrate?.(`robots.txt ${advice.allowed ? 'allows' : 'forbids'} ${url.pathname}${delay}`);
+    return advice.allowed ? advice : rejected('robots');
+  }
+
+  #downloadOnce(origin: string, visit: Visit): Promise<Download | Setback> {
+    const download =
+      this.#downloading.get(origin) ?? this.#download(origin, visit).finally(() => this.#downloading.delete(origin));
+    this.#downloading.set(origin, download);
+    return download;
+  }
+
+  async #download(origin: string, visit: Visit): Promise<Download | Setback> {
+    let requests = 0;
+    const reply = await followRedirects(new URL('/robots.txt', origin), (url) => {
+      requests++;
+      return this.#requester.get(url, 'robots', visit, 0);
+    });
+
+    const download: Download = { kind: 'downloaded' };
+    if (reply.kind === 'reply') {
+      // A server error means "disallow everything", for now. Any other error means that there are no rules.
+      const trouble = passingTrouble(reply);
+      const isWall = trouble?.reason === 'bot-wall' && reply.status < 500;
+      if (trouble && !isWall)
+        return trouble.reason === 'server-error' ? { ...trouble, reason: 'robots-unavailable' } : trouble;
+      if (reply.body) download.file = { body: reply.body, contentEncoding: reply.headers['content-encoding'] };
+    } else {
+      const redirectsToNowhere = reply.kind === 'rejected' && (requests > 1 || reply.reason === 'bad-redirect');
+      if (!redirectsToNowhere) return reply;
+    }
+    this.#cache.set(origin, download);
+    return download;
+  }
+}

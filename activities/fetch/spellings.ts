@@ -1,0 +1,72 @@
+// A list's address is often slightly wrong. These are the others under which the same site may answer.
+import { getDomain } from 'tldts';
+import type { Failure, Reason } from '../outcome.ts';
+import { speaksPlainText } from './network-errors.ts';
+
+// How far an attempt got. Any other reason means that the site itself answered.
+const PROGRESS: Partial<Record<Reason, number>> = {
+  'no-such-host': 0,
+  'private-address': 1,
+  'connection-refused': 1,
+  'dns-failure': 2,
+  unreachable: 2,
+  tls: 3,
+  'tls-chain': 3,
+  'connection-lost': 3,
+  'bad-response': 3,
+};
+const ANSWERED = 4;
+const progress = ({ reason }: Failure): number => PROGRESS[reason] ?? ANSWERED;
+
+// An owner's wishes hold under every spelling.
+const BINDING: Reason[] = ['robots', 'rate-limited', 'crashed'];
+
+/**
+ * Tries HTTPS, then HTTP, then both with `www.` for a bare domain that could not be reached. If none gives a page,
+ * returns the failure that got furthest.
+ */
+export async function trySpellings<T extends { kind: string }>(
+  listed: URL,
+  attempt: (url: URL) => Promise<T | Failure>,
+): Promise<T | Failure> {
+  const result = await trySchemes(listed, attempt);
+  if (!isFailure(result) || result.kind === 'deferred' || progress(result) === ANSWERED) return result;
+  if (getDomain(listed.hostname, { allowPrivateDomains: true }) !== listed.hostname) return result;
+
+  const withWww = new URL(listed);
+  withWww.hostname = `www.${listed.hostname}`;
+  return furthest(result, await trySchemes(withWww, attempt));
+}
+
+async function trySchemes<T extends { kind: string }>(
+  listed: URL,
+  attempt: (url: URL) => Promise<T | Failure>,
+): Promise<T | Failure> {
+  const listedAsHttp = listed.protocol === 'http:';
+  // A port speaks one scheme, so there the listed one is believed.
+  if (listed.port && listedAsHttp) return attempt(listed);
+
+  const secure = await attempt(withScheme(listed, 'https:'));
+  if (!isFailure(secure) || BINDING.includes(secure.reason)) return secure;
+  if (['no-such-host', 'dns-failure', 'private-address'].includes(secure.reason)) return secure;
+  // Where only HTTP was promised, HTTPS may well be some other site's error page.
+  const worthTrying = listed.port ? speaksPlainText(secure) : listedAsHttp || progress(secure) < ANSWERED;
+  if (!worthTrying) return secure;
+
+  const plain = await attempt(withScheme(listed, 'http:'));
+  return listedAsHttp ? furthest(plain, secure) : furthest(secure, plain);
+}
+
+function furthest<T extends { kind: string }>(preferred: T | Failure, other: T | Failure): T | Failure {
+  if (!isFailure(preferred)) return preferred;
+  return !isFailure(other) || progress(other) > progress(preferred) ? other : preferred;
+}
+
+function withScheme(url: URL, scheme: string): URL {
+  const changed = new URL(url);
+  changed.protocol = scheme;
+  return changed;
+}
+
+const isFailure = (result: { kind: string }): result is Failure =>
+  result.kind === 'rejected' || result.kind === 'deferred';

@@ -1,0 +1,52 @@
+/** Runs at most `capacity` tasks at once. Urgent tasks go ahead of those that are waiting. */
+export class Gate {
+  readonly #capacity: number;
+  readonly #urgent: (() => void)[] = [];
+  readonly #ordinary: (() => void)[] = [];
+  #load = 0;
+
+  constructor(capacity: number) {
+    this.#capacity = capacity;
+  }
+
+  /** Tasks running or waiting. */
+  get load(): number {
+    return this.#load;
+  }
+
+  async run<T>(task: () => Promise<T>, urgent = false): Promise<T> {
+    if (this.#load++ >= this.#capacity) {
+      await new Promise<void>((enter) => (urgent ? this.#urgent : this.#ordinary).push(enter));
+    }
+    try {
+      return await task();
+    } finally {
+      this.#load--;
+      (this.#urgent.shift() ?? this.#ordinary.shift())?.();
+    }
+  }
+}
+
+/** A gate for each key, kept only while it is in use. */
+export class Gates {
+  readonly #capacity: number;
+  readonly #gates = new Map<string, Gate>();
+
+  constructor(capacity: number) {
+    this.#capacity = capacity;
+  }
+
+  load(key: string): number {
+    return this.#gates.get(key)?.load ?? 0;
+  }
+
+  async run<T>(key: string, task: () => Promise<T>, urgent = false): Promise<T> {
+    const gate = this.#gates.get(key) ?? new Gate(this.#capacity);
+    this.#gates.set(key, gate);
+    try {
+      return await gate.run(task, urgent);
+    } finally {
+      if (gate.load === 0 && this.#gates.get(key) === gate) this.#gates.delete(key);
+    }
+  }
+}

@@ -1,0 +1,122 @@
+import { extname } from 'node:path';
+import { Piscina } from 'piscina';
+import { type Failure, rejected } from '../outcome.ts';
+import { Gate } from './gate.ts';
+
+export interface GuardedPoolOptions {
+  /** A module whose exports are the tasks, and `ping`. */
+  module: URL;
+  threads: number;
+  /** Tasks at once, over all the threads. */
+  concurrency: number;
+  /** A task that takes longer has hung its thread. */
+  hangMs: number;
+}
+
+// Suspects are tried again in a small group before they are tried alone, which would take long for hundreds.
+const SUSPECTS_AT_ONCE = 16;
+const THREAD_HEAP_MB = 512;
+
+/** The module `name` beside `moduleUrl`, whether that is running as source or compiled. */
+export const siblingModule = (moduleUrl: string, name: string): URL => new URL(name + extname(moduleUrl), moduleUrl);
+
+/**
+ * Runs whatever touches strangers' bytes in worker threads, so that a crash or a hang costs a thread and not the
+ * worker. Every task that was running then is a suspect, and only one that also fails alone is blamed.
+ */
+export class GuardedPool {
+  readonly #shared: Cell[];
+  readonly #solitary: Cell;
+
+  constructor(options: GuardedPoolOptions) {
+    const quarantine = (concurrency: number): Cell => new Cell({ ...options, threads: 1, concurrency });
+    this.#shared = [
+      new Cell(options),
+      ...(options.concurrency > SUSPECTS_AT_ONCE ? [quarantine(SUSPECTS_AT_ONCE)] : []),
+    ];
+    this.#solitary = quarantine(1);
+  }
+
+  async run<Result>(name: string, input: unknown): Promise<Result | Failure> {
+    for (const cell of this.#shared) {
+      try {
+        return await cell.run<Result>(name, input);
+      } catch {
+        // A suspect: on to a quieter cell.
+      }
+    }
+    try {
+      return await this.#solitary.run<Result>(name, input);
+    } catch (error) {
+      // If a thread cannot even start, the crawler is broken and the page is innocent.
+      await this.#solitary.run('ping', undefined);
+      return rejected('crashed', error instanceof Error ? error.message : String(error));
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#shared, this.#solitary].map((cell) => cell.close()));
+  }
+}
+
+/** Threads that are started when needed, and all replaced when a task hangs. */
+class Cell {
+  readonly #options: GuardedPoolOptions;
+  readonly #gate: Gate;
+  #threads: Piscina | undefined;
+  #closed = false;
+
+  constructor(options: GuardedPoolOptions) {
+    this.#options = options;
+    this.#gate = new Gate(options.concurrency);
+  }
+
+  run<Result>(name: string, input: unknown): Promise<Result> {
+    return this.#gate.run(async () => {
+      if (this.#closed) throw new Error('The worker is shutting down.');
+      this.#threads ??= this.#start();
+      const threads = this.#threads;
+      let hung = false;
+      const watchdog = setTimeout(() => {
+        hung = true;
+        this.#discard(threads);
+      }, this.#options.hangMs);
+      try {
+        return await threads.run(input, { name });
+      } catch (error) {
+        throw hung ? new Error(`no result after ${this.#options.hangMs / 1000} s`) : error;
+      } finally {
+        clearTimeout(watchdog);
+      }
+    });
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#threads?.destroy();
+  }
+
+  #start(): Piscina {
+    const { module, threads: maxThreads, concurrency } = this.#options;
+    const threads = new Piscina({
+      filename: module.href,
+      minThreads: 0,
+      maxThreads,
+      concurrentTasksPerWorker: Math.ceil(concurrency / maxThreads),
+      idleTimeout: 120_000,
+      // Waiting on atomics would stop the thread's own sockets and timers.
+      atomics: 'disabled',
+      recordTiming: false,
+      resourceLimits: { maxOldGenerationSizeMb: THREAD_HEAP_MB },
+    });
+    // A thread that dies between tasks has nobody to blame, and is simply replaced.
+    threads.on('error', () => {});
+    return threads;
+  }
+
+  #discard(threads: Piscina): void {
+    if (this.#threads !== threads) return;
+    this.#threads = undefined;
+    void threads.destroy();
+  }
+}

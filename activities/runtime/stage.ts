@@ -1,0 +1,27 @@
+import { Context } from '@temporalio/activity';
+import { type Hold, holdBatch, SupersededError } from '../../db/batches.ts';
+import type { Db } from '../../db/database.ts';
+import type { BatchRef } from '../../workflows/types.ts';
+import { withHeartbeat } from './heartbeat.ts';
+
+/**
+ * Runs one attempt at a stage of a batch, keeping its lease alive. `lost` aborts if a later attempt takes over, as
+ * happens to a worker that was given up for dead and then woke.
+ */
+export async function runStage<T>(
+  db: Db,
+  { id }: BatchRef,
+  stage: (hold: Hold, lost: AbortSignal) => Promise<T>,
+): Promise<T> {
+  // The server's clock orders attempts across stages, retries and resets, which attempt numbers do not.
+  const hold = { batchId: id, token: Context.current().info.currentAttemptScheduledTimestampMs };
+  const lost = new AbortController();
+  const renew = (): void => {
+    // Any other fault will be met, and reported, by the stage's own next write.
+    holdBatch(db, hold).catch((error) => error instanceof SupersededError && lost.abort(error));
+  };
+  return withHeartbeat(async () => {
+    await holdBatch(db, hold);
+    return stage(hold, lost.signal);
+  }, renew);
+}
