@@ -1,0 +1,51 @@
+// What becomes of each row of a batch.
+import type { Settlement } from '../../db/settle.ts';
+import type { WorkRow } from '../../db/work.ts';
+import { normalizeUrl } from '../candidates/normalize-url.ts';
+import { siteKey } from '../candidates/url-key.ts';
+import type { Page } from '../convert/page.ts';
+import { postponed } from '../fetch/results.ts';
+import type { Notes } from '../notes.ts';
+import type { Verdict } from './classifier.ts';
+
+export const MAX_REFRESHES = 5;
+// A site that asks for longer is left alone, rather than keep the whole crawl open.
+const LONGEST_WAIT_MS = 60 * 60_000;
+
+export function settleVerdict(id: number, notes: Required<Notes>, page: Page, verdict: Verdict): Settlement {
+  const { response, framePolicy } = notes;
+  const evidence = { id, responseMs: response.responseMs, personalScore: verdict.score, classifiedBy: verdict.by };
+  if (!verdict.personal) return { ...evidence, status: 'rejected', reason: 'not-personal' };
+
+  const normal = normalizeUrl(response.url);
+  const url = 'url' in normal ? normal.url : response.url;
+  const site = { ...page, key: siteKey(new URL(url)), url, framePolicy, language: page.declaredLanguage };
+  return { ...evidence, status: 'accepted', site };
+}
+
+/** `retryDelaysMs` holds the wait before each further attempt, and so bounds them. */
+export function settleDropped({ id, notes, attempts, refreshes }: WorkRow<Notes>, retryDelaysMs: number[]): Settlement {
+  // A row with no ending was never started, because its shard wound down.
+  const { ending = postponed(), response } = notes;
+  const row = { id, responseMs: response?.responseMs };
+
+  switch (ending.kind) {
+    case 'rejected':
+      return { ...row, status: 'rejected', reason: ending.reason, detail: ending.detail };
+    case 'deferred': {
+      const { reason, detail, retryAfterMs = 0 } = ending;
+      const backoffMs = retryDelaysMs[attempts];
+      if (backoffMs === undefined || retryAfterMs > LONGEST_WAIT_MS)
+        return { ...row, status: 'rejected', reason, detail };
+      return { ...row, status: 'pending', reason, detail, delayMs: Math.max(backoffMs, retryAfterMs) };
+    }
+    case 'postponed':
+      return ending.delayMs > LONGEST_WAIT_MS
+        ? { ...row, status: 'rejected', reason: 'rate-limited', detail: 'asked to wait for over an hour' }
+        : { ...row, status: 'pending', delayMs: ending.delayMs };
+    case 'refresh':
+      return refreshes < MAX_REFRESHES
+        ? { ...row, status: 'pending', delayMs: 0, refreshUrl: ending.url }
+        : { ...row, status: 'rejected', reason: 'bad-redirect', detail: 'meta refreshes never end' };
+  }
+}

@@ -1,0 +1,37 @@
+import { availableParallelism } from 'node:os';
+import { mimeType } from '../fetch/judge-response.ts';
+import type { ResponseFacts } from '../fetch/results.ts';
+import { GuardedPool, siblingModule } from '../runtime/guarded-pool.ts';
+import type { Conversion, RawPage } from './page.ts';
+
+// The main thread and the fetcher's thread are busy too, and four converters keep up with them.
+const THREADS = Math.min(Math.max(availableParallelism() - 2, 1), 4);
+// Enough that a thread never waits for the main one to hand it the next page.
+const PAGES_PER_THREAD = 8;
+const HANG_MS = 20_000;
+
+/** Converts pages off the main thread, where a slow one would delay timers and heartbeats. */
+export class Converter {
+  readonly #threads = new GuardedPool({
+    module: siblingModule(import.meta.url, 'thread'),
+    threads: THREADS,
+    concurrency: THREADS * PAGES_PER_THREAD,
+    hangMs: HANG_MS,
+  });
+
+  convert({ url, status, headers }: ResponseFacts, body: Uint8Array): Promise<Conversion> {
+    const raw: RawPage = {
+      url,
+      status,
+      contentType: mimeType(headers)?.toString(),
+      contentEncoding: headers['content-encoding'],
+      refresh: headers.refresh,
+      body,
+    };
+    return this.#threads.run<Conversion>('convertPage', raw);
+  }
+
+  close(): Promise<void> {
+    return this.#threads.close();
+  }
+}

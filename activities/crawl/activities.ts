@@ -1,0 +1,44 @@
+// The bookkeeping around the stages.
+import { Context } from '@temporalio/activity';
+import { failBatch, releaseFailedBatches } from '../../db/batches.ts';
+import { claimBatch } from '../../db/claim.ts';
+import { openCrawl, readCounts } from '../../db/crawls.ts';
+import type { Db } from '../../db/database.ts';
+import { surveyQueue } from '../../db/queue.ts';
+import { deleteUpload } from '../../db/uploads.ts';
+import type { BatchRef, Crawl, Survey } from '../../workflows/types.ts';
+import { checkInput } from './input.ts';
+
+export interface CrawlActivities {
+  openCrawl(input: unknown): Promise<Crawl>;
+  surveyCrawl(crawl: Pick<Crawl, 'id' | 'tuning'>): Promise<Survey>;
+  claimBatch(claim: BatchRef & { crawlId: number }): Promise<BatchRef>;
+  failBatch(batch: BatchRef): Promise<void>;
+  releaseFailedBatches(crawlId: number): Promise<void>;
+  deleteUpload(uploadId: string): Promise<void>;
+}
+
+// About what one platform's places can fetch before a batch runs out of patience.
+const PLATFORM_RATION = 200;
+
+export const createCrawlActivities = (db: Db): CrawlActivities => ({
+  async openCrawl(input) {
+    const crawl = checkInput(input);
+    const { workflowId = '', runId = '' } = Context.current().info.workflowExecution ?? {};
+    return { ...crawl, id: await openCrawl(db, { ...crawl, workflowId, firstRunId: runId }) };
+  },
+
+  async surveyCrawl({ id, tuning }) {
+    const enough = tuning.batchSize * tuning.batchesInFlight * tuning.shardsInFlight;
+    const queue = await surveyQueue(db, id, PLATFORM_RATION, enough);
+    return { ...queue, counts: await readCounts(db, id) };
+  },
+
+  async claimBatch({ id, crawlId, size }) {
+    return { id, size: await claimBatch(db, { batchId: id, crawlId, size, ration: PLATFORM_RATION }) };
+  },
+
+  failBatch: ({ id }) => failBatch(db, id),
+  releaseFailedBatches: (crawlId) => releaseFailedBatches(db, crawlId),
+  deleteUpload: (uploadId) => deleteUpload(db, uploadId),
+});

@@ -1,0 +1,107 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { normalizeUrl } from './candidates/normalize-url.ts';
+import { classifyPage } from './classify/classifier.ts';
+import { MAX_REFRESHES } from './classify/settlements.ts';
+import { Converter } from './convert/converter.ts';
+import { Fetcher, type FetchOptions, type FetchSettings } from './fetch/fetcher.ts';
+import type { Fetched } from './fetch/results.ts';
+import { deferred, type Failure, type Reason, rejected } from './outcome.ts';
+import { type FramePolicy, isEmbeddable, policyAllows } from './validate/frame-policy.ts';
+import { type ValidateSettings, validateResponse } from './validate/validate-response.ts';
+
+type Step = [stage: 'fetch' | 'validate' | 'convert' | 'classify', text: string];
+
+interface Finding {
+  outcome: 'page' | 'rejected' | 'deferred';
+  reason?: Reason;
+  detail?: string;
+  finalUrl?: string;
+  title?: string;
+  embeddable?: boolean;
+  personal?: boolean;
+  /** The probability that `personal` is right. */
+  confidence?: number;
+  responseMs?: number;
+}
+
+export interface Inspection extends Finding {
+  url: string;
+  steps: Step[];
+}
+
+// There is no queue to put a URL back in, so a short limit is waited out.
+const LONGEST_WAIT_MS = 15_000;
+
+/** Takes single URLs through the stages of a crawl, with no Temporal or database. */
+export class Inspector implements AsyncDisposable {
+  readonly #fetcher: Fetcher;
+  readonly #converter = new Converter();
+  readonly #validate: ValidateSettings;
+  readonly #feed: URL;
+
+  constructor(settings: { fetch: FetchSettings; validate: ValidateSettings }, feed: URL) {
+    this.#fetcher = new Fetcher(settings.fetch);
+    this.#validate = settings.validate;
+    this.#feed = feed;
+  }
+
+  async inspect(url: string): Promise<Inspection> {
+    const steps: Step[] = [];
+    const normal = normalizeUrl(url);
+    const finding =
+      'url' in normal ? await this.#follow(normal.url, 0, steps) : failed(rejected('invalid-url', normal.problem));
+    return { url, ...finding, steps };
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await Promise.all([this.#fetcher.close(), this.#converter.close()]);
+  }
+
+  async #follow(url: string, refreshes: number, steps: Step[]): Promise<Finding> {
+    const fetched = await this.#fetch(url, { exact: refreshes > 0, narrate: (text) => steps.push(['fetch', text]) });
+    if (fetched.kind !== 'fetched') return failed(fetched);
+    const { response, body } = fetched;
+    const { url: finalUrl, responseMs } = response;
+
+    const validation = validateResponse(response, this.#validate);
+    if (validation.kind !== 'valid') return { ...failed(validation), finalUrl, responseMs };
+    const embeddable = isEmbeddable(finalUrl, validation.framePolicy, this.#feed);
+    steps.push(['validate', this.#explainFraming(embeddable, validation.framePolicy)]);
+
+    const conversion = await this.#converter.convert(response, body);
+    if (conversion.kind === 'refresh') {
+      steps.push(['convert', `the page sends its visitors on to ${conversion.url}`]);
+      if (refreshes < MAX_REFRESHES) return this.#follow(conversion.url, refreshes + 1, steps);
+      return failed(rejected('bad-redirect', 'meta refreshes never end'));
+    }
+    if (conversion.kind !== 'page') return { ...failed(conversion), finalUrl, responseMs };
+    const { title, markdown } = conversion.page;
+    steps.push(['convert', `${title ? `"${title}"` : 'no title'}, ${markdown.length} characters of Markdown`]);
+
+    const { personal, score, by } = classifyPage(conversion.page);
+    steps.push(['classify', `${Math.round(score * 100)}% likely to be personal, by ${by}`]);
+    const confidence = Number((personal ? score : 1 - score).toFixed(3));
+    return { outcome: 'page', finalUrl, title, embeddable, personal, confidence, responseMs };
+  }
+
+  async #fetch(url: string, options: FetchOptions): Promise<Fetched | Failure> {
+    for (;;) {
+      const result = await this.#fetcher.fetch(url, options);
+      if (result.kind !== 'postponed') return result;
+      if (result.outage) return deferred(result.outage.includes('DNS') ? 'dns-failure' : 'unreachable', result.outage);
+      if (result.delayMs > LONGEST_WAIT_MS)
+        return deferred('rate-limited', `for ${Math.ceil(result.delayMs / 1000)} s`);
+      await sleep(result.delayMs);
+    }
+  }
+
+  #explainFraming(embeddable: boolean, policy: FramePolicy): string {
+    const feed = this.#feed.origin;
+    if (embeddable) return `${feed} may frame it`;
+    return policyAllows(policy, this.#feed)
+      ? `${feed} cannot frame a page that has no HTTPS`
+      : `its headers forbid ${feed} to frame it`;
+  }
+}
+
+const failed = ({ kind, reason, detail }: Failure): Finding => ({ outcome: kind, reason, detail });

@@ -1,0 +1,10 @@
+import type { ResponseFacts, Setback } from './fetch/results.ts';
+import type { FramePolicy } from './validate/frame-policy.ts';
+
+/** What the stages write on a row of a batch, for those that follow. */
+export interface Notes {
+  response?: ResponseFacts;
+  framePolicy?: FramePolicy;
+  /** Why the row was dropped. */
+  ending?: Setback | { kind: 'refresh'; url: string };
+}

@@ -1,0 +1,22 @@
+import { DefaultLogger, Runtime } from '@temporalio/worker';
+import type { Logger } from 'pino';
+
+const LEVELS = { TRACE: 'trace', DEBUG: 'debug', INFO: 'debug', WARN: 'warn', ERROR: 'error' } as const;
+
+let installed = false;
+
+/** Sends the SDK's logs to ours. Its info level is chatter about its own life cycle. */
+export function installTemporalLogger(log: Logger): void {
+  if (installed) return;
+  installed = true;
+  Runtime.install({
+    logger: new DefaultLogger('INFO', ({ level, message, meta = {} }) => {
+      const { activityType, workflowId, attempt, error } = meta;
+      const cause = error instanceof Error ? error.message : error;
+      log[LEVELS[level]]({ activityType, workflowId, attempt, cause }, message);
+    }),
+    telemetryOptions: { logging: { forward: {}, filter: { core: 'ERROR', other: 'ERROR' } } },
+    // The command decides what to stop, and in which order.
+    shutdownSignals: [],
+  });
+}

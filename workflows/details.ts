@@ -1,0 +1,35 @@
+// The Markdown that the Temporal Web UI shows as a workflow's current details.
+import type { Progress, ShardResult } from './types.ts';
+
+const BAR_WIDTH = 24;
+
+export function describeCrawl(label: string, progress: Progress): string {
+  const { candidates, accepted, rejected, pending, harvest, shards, failures } = progress;
+  const settled = candidates - pending;
+  const filled = Math.floor((BAR_WIDTH * settled) / (candidates || 1));
+  const bar = '█'.repeat(filled) + '░'.repeat(BAR_WIDTH - filled);
+  return [
+    `**${asText(label)}** is ${progress.state}. ${asText(progress.message ?? '')}`,
+    `${bar} ${number(settled)} of ${number(candidates)} candidates${harvest.done ? '' : ' so far'}`,
+    `Shards: ${shards.running} running, ${shards.completed} completed, ${shards.failed} failed.`,
+    harvest.badRows > 0 ? `${number(harvest.badRows)} bad rows were skipped; the progress query lists the first.` : '',
+    failures.map(({ workflowId, cause }) => `- ${asText(workflowId)} failed: ${asText(cause)}`).join('\n'),
+    table({ accepted, ...rejected }),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+export function describeShard({ claimed, tally }: ShardResult): string {
+  return `Claimed ${number(claimed)} candidates.\n\n${table(tally)}`;
+}
+
+function table(counts: Record<string, number>): string {
+  const rows = Object.entries(counts).map(([outcome, count]) => `| ${outcome} | ${number(count)} |`);
+  return rows.length > 0 ? ['| Outcome | Candidates |', '| --- | ---: |', ...rows].join('\n') : '';
+}
+
+const number = (value: number): string => value.toLocaleString('en-US');
+
+/** File names and error messages are not ours, and must not turn into links or markup. */
+const asText = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>|&~!#:]/g, '\\$&');

@@ -1,0 +1,2 @@
+export { crawlShard } from './crawl-shard.ts';
+export { crawlSource } from './crawl-source.ts';

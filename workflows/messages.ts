@@ -1,0 +1,13 @@
+import { defineQuery, defineSignal } from '@temporalio/workflow';
+import type { Progress, ShardResult } from './types.ts';
+
+export const CRAWL_QUEUE = 'crawl';
+
+export const pauseSignal = defineSignal('pause');
+export const resumeSignal = defineSignal('resume');
+export const retryFailedSignal = defineSignal('retryFailed');
+export const progressQuery = defineQuery<Progress>('progress');
+
+/** To a shard: start no more requests, settle what has been fetched, and complete. */
+export const windDownSignal = defineSignal('windDown');
+export const shardProgressQuery = defineQuery<ShardResult>('progress');

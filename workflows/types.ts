@@ -1,0 +1,108 @@
+/** What a person gives `crawlSource`. The `openCrawl` activity checks it. */
+export interface CrawlInput {
+  source: string;
+  /** For `file`: a path on the worker's disk, or a URL. */
+  path?: string;
+  /** For `file`: a list that the CLI has sent. */
+  upload?: { id: string; name: string };
+  /** For `file`: the column that holds the URLs. */
+  column?: string;
+  /** For `file`: the source tag of rows that name none. */
+  tag?: string;
+  /** Stop harvesting after this many URLs. */
+  limit?: number;
+  tuning?: Partial<Tuning>;
+}
+
+export interface Tuning {
+  batchSize: number;
+  batchesInFlight: number;
+  shardSize: number;
+  shardsInFlight: number;
+  /** Shards that one run starts before it continues as new. */
+  shardsPerRun: number;
+}
+
+/** A checked input. It is in history, so an open crawl keeps the defaults that it started with. */
+export interface Crawl extends CrawlInput {
+  id: number;
+  label: string;
+  tuning: Tuning;
+}
+
+export interface Harvest {
+  done: boolean;
+  /** URLs that the source has given, repeats included. */
+  found: number;
+  badRows: number;
+  /** The first few. */
+  badRowSamples: { line: number; problem: string }[];
+}
+
+export interface Counts {
+  /** Distinct URLs. Once the crawl is done, this is `accepted` plus everything in `rejected`. */
+  candidates: number;
+  accepted: number;
+  rejected: Record<string, number>;
+  /** Candidates that already had a result, and were not fetched again. */
+  known: number;
+  /** Candidates with no result yet. */
+  pending: number;
+  /** Those of `pending` that wait for the LLM. */
+  judging: number;
+}
+
+export interface Survey {
+  counts: Counts;
+  /** Candidates that could be claimed now, counted no further than would fill every shard. */
+  ready: number;
+  /** Candidates held by failed shards. */
+  failed: number;
+  /** Time until the next deferred candidate is due, when there is nothing else to do. */
+  nextDueMs: number | null;
+}
+
+export interface ShardFailure {
+  workflowId: string;
+  cause: string;
+}
+
+export interface Progress extends Counts {
+  /** `waiting` ends by itself. `stalled` needs the operator. */
+  state: 'crawling' | 'paused' | 'waiting' | 'stalled' | 'done';
+  /** Why the crawl is waiting or stalled. */
+  message?: string;
+  /** Absent until the input has been checked. */
+  crawlId?: number;
+  harvest: Harvest;
+  shards: { running: number; completed: number; failed: number };
+  /** The latest failures that have not been put right. */
+  failures: ShardFailure[];
+}
+
+export type CrawlResult = Progress;
+
+export interface ShardInput {
+  crawlId: number;
+  number: number;
+  tuning: Tuning;
+}
+
+export interface BatchRef {
+  id: string;
+  size: number;
+}
+
+/** A batch's rows, by the last stage that they have passed. */
+export type StageTally = Partial<Record<'claimed' | 'fetched' | 'validated' | 'converted' | 'dropped', number>>;
+
+export interface BatchResult {
+  /** Candidates that are `accepted`, `pending` again or `judging`, and the rejected ones by reason. */
+  tally: Record<string, number>;
+  /** Set if the worker found its own network or resolver down. */
+  outage?: string;
+}
+
+export interface ShardResult extends BatchResult {
+  claimed: number;
+}
