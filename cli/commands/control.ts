@@ -1,0 +1,45 @@
+import type { WorkflowHandle } from '@temporalio/client';
+import { pauseSignal, resumeSignal, retryFailedSignal } from '../../workflows/messages.ts';
+import { runningCrawls, workflowStatus } from '../crawls/running.ts';
+import { UserError } from '../launcher/user-error.js';
+import { printable } from '../output/terminal.ts';
+import { connectTemporal } from '../services/connect.ts';
+import { readServiceSettings } from '../settings/services.ts';
+
+export function pause(workflowIds: string[]): Promise<void> {
+  return control(workflowIds, { done: 'Paused', mayActOnAll: true }, (handle) => handle.signal(pauseSignal));
+}
+
+export function resume(workflowIds: string[]): Promise<void> {
+  return control(workflowIds, { done: 'Resumed', mayActOnAll: true }, async (handle) => {
+    await handle.signal(retryFailedSignal);
+    await handle.signal(resumeSignal);
+  });
+}
+
+export function cancel(workflowIds: string[], options: { all?: boolean }): Promise<void> {
+  return control(workflowIds, { done: 'Cancelled', mayActOnAll: options.all ?? false }, (handle) => handle.cancel());
+}
+
+async function control(
+  named: string[],
+  { done, mayActOnAll }: { done: string; mayActOnAll: boolean },
+  act: (handle: WorkflowHandle) => Promise<unknown>,
+): Promise<void> {
+  await using cleanup = new AsyncDisposableStack();
+  const { client } = await connectTemporal(cleanup, readServiceSettings({ strictPorts: false }));
+
+  for (const workflowId of named) {
+    if ((await workflowStatus(client, workflowId)) === 'running') continue;
+    throw new UserError(`No crawl named ${workflowId} is running; homescroll status lists them.`);
+  }
+  const workflowIds = named.length > 0 ? named : await runningCrawls(client);
+  if (workflowIds.length === 0) throw new UserError('No crawl is running; start one with homescroll crawl LIST.');
+  if (named.length === 0 && workflowIds.length > 1 && !mayActOnAll) {
+    throw new UserError(`Several crawls are running (${workflowIds.join(', ')}); name one, or add --all.`);
+  }
+  for (const workflowId of workflowIds) {
+    await act(client.workflow.getHandle(workflowId));
+    console.log(printable(`${done} ${workflowId}.`));
+  }
+}

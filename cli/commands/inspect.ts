@@ -1,0 +1,39 @@
+import { type Inspection, Inspector } from '../../activities/inspector.ts';
+import { REASONS } from '../../activities/outcome.ts';
+import { printAll, printable } from '../output/terminal.ts';
+import { readPublicUrl } from '../settings/api.ts';
+import { readWorkerSettings } from '../settings/worker.ts';
+
+export async function inspect(urls: string[], options: { json?: boolean }): Promise<void> {
+  await using inspector = new Inspector(readWorkerSettings(), readPublicUrl());
+  const inspections = urls.map((url) => inspector.inspect(url));
+  // Each is awaited in its turn below.
+  for (const inspection of inspections) inspection.catch(() => {});
+
+  async function* lines(): AsyncIterable<string> {
+    for (const pending of inspections) {
+      const { steps, ...inspection } = await pending;
+      yield options.json ? `${JSON.stringify(inspection)}\n` : printable(explain(inspection, steps));
+    }
+  }
+  await printAll(lines());
+}
+
+function explain(inspection: Omit<Inspection, 'steps'>, steps: Inspection['steps']): string {
+  const rows = [...steps, ['result', conclusion(inspection)]];
+  const lines = rows.map(
+    ([stage = '', text], n) => `  ${(stage === rows[n - 1]?.[0] ? '' : stage).padEnd(10)}${text}\n`,
+  );
+  return `${inspection.url}\n${lines.join('')}\n`;
+}
+
+function conclusion({ outcome, reason, detail, personal, embeddable }: Omit<Inspection, 'steps'>): string {
+  if (reason) {
+    const why = `${reason}: ${REASONS[reason]}${detail ? ` (${detail})` : ''}`;
+    return outcome === 'deferred' ? `deferred, ${why}. A crawl would try again.` : `rejected, ${why}.`;
+  }
+  if (!personal) return 'a page, but not a personal site, so it would not be kept.';
+  return embeddable
+    ? 'a personal site, which would be in the feed.'
+    : 'a personal site, which would be kept as a link.';
+}

@@ -1,0 +1,15 @@
+import { provide } from '../launcher/programs.js';
+import { POSTGRES, TEMPORAL } from '../services/programs.ts';
+import { readServiceSettings } from '../settings/services.ts';
+
+/** The launcher has installed and built by now. What is left is the servers. */
+export async function setup(): Promise<void> {
+  const { dataFolder, databaseUrl, temporalAddress } = readServiceSettings({ strictPorts: false });
+  const places = {
+    node: process.execPath,
+    temporal: temporalAddress ? `the server at ${temporalAddress}` : await provide(TEMPORAL),
+    postgres: databaseUrl ? 'the server at DATABASE_URL' : await provide(POSTGRES),
+    data: dataFolder,
+  };
+  for (const [name, place] of Object.entries(places)) console.log(`${name.padEnd(10)}${place}`);
+}

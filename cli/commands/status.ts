@@ -1,0 +1,54 @@
+import { latestCrawls, readCounts } from '../../db/crawls.ts';
+import { countSites } from '../../db/sites.ts';
+import { liveWorkers } from '../../db/workers.ts';
+import type { Counts, Progress } from '../../workflows/types.ts';
+import { readProgress } from '../crawls/follow.ts';
+import { runningCrawls, workflowStatus } from '../crawls/running.ts';
+import { outcomeTable } from '../output/progress.ts';
+import { counted, printable } from '../output/terminal.ts';
+import { connectServices } from '../services/connect.ts';
+import { readServiceSettings } from '../settings/services.ts';
+
+type CrawlStatus = { workflowId: string; state: string } & Partial<Counts & Pick<Progress, 'message' | 'failures'>>;
+
+const CRAWLS_SHOWN = 10;
+
+export async function status(options: { json?: boolean }): Promise<void> {
+  await using cleanup = new AsyncDisposableStack();
+  const { db, temporal } = await connectServices(cleanup, readServiceSettings({ strictPorts: false }));
+  const { client } = temporal;
+  const [sites, workers, latest, running] = await Promise.all([
+    countSites(db),
+    liveWorkers(db),
+    latestCrawls(db, CRAWLS_SHOWN),
+    runningCrawls(client),
+  ]);
+
+  const describe = async (workflowId: string): Promise<CrawlStatus> => {
+    const state = await workflowStatus(client, workflowId);
+    // Only a worker can answer the query.
+    const canAsk = state === 'running' && workers.length > 0;
+    const progress = canAsk && (await readProgress(db, client, client.workflow.getHandle(workflowId)));
+    if (progress) return { workflowId, ...progress };
+    const crawl = latest.find((it) => it.workflowId === workflowId);
+    const counts = crawl && (await readCounts(db, crawl.id));
+    return { workflowId, state: state === 'running' ? 'waiting for a worker' : state, ...counts };
+  };
+  const crawls = await Promise.all([...new Set([...running, ...latest.map((it) => it.workflowId)])].map(describe));
+
+  if (options.json) return console.log(JSON.stringify({ sites, workers, crawls }));
+  const summary = `${counted(sites, 'site')} stored, ${counted(workers.length, 'worker')} running.`;
+  const sections = crawls.length > 0 ? crawls.map(section) : ['No crawls yet; start one with homescroll crawl LIST.'];
+  console.log(printable([summary, ...sections].join('\n\n')));
+}
+
+function section(crawl: CrawlStatus): string {
+  return [
+    `${crawl.workflowId}: ${crawl.state}`,
+    crawl.message,
+    ...(crawl.failures ?? []).map(({ workflowId, cause }) => `${workflowId} failed: ${cause}`),
+    crawl.candidates !== undefined && outcomeTable(crawl as Counts),
+  ]
+    .filter(Boolean)
+    .join('\n');
+}

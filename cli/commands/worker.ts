@@ -1,0 +1,19 @@
+import { aborted, interruption } from '../interrupt.ts';
+import { createLog } from '../output/log.ts';
+import { runWorker } from '../run-worker.ts';
+import { connectServices } from '../services/connect.ts';
+import { readServiceSettings } from '../settings/services.ts';
+import { readWorkerSettings, remindOfContact } from '../settings/worker.ts';
+
+export async function worker(): Promise<void> {
+  const services = readServiceSettings({ strictPorts: false });
+  const settings = readWorkerSettings();
+  const log = createLog();
+  const stop = interruption();
+  remindOfContact();
+
+  await using cleanup = new AsyncDisposableStack();
+  const { ended } = await runWorker(cleanup, { ...(await connectServices(cleanup, services)), settings, log });
+  log.info('The worker is ready.');
+  await Promise.race([aborted(stop), ended]);
+}

@@ -1,0 +1,82 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { basename } from 'node:path';
+import { type Client, WorkflowExecutionAlreadyStartedError, type WorkflowHandle } from '@temporalio/client';
+import type { Db } from '../../db/database.ts';
+import { deleteUpload, saveUploadPart } from '../../db/uploads.ts';
+import type { crawlSource } from '../../workflows/index.ts';
+import { CRAWL_QUEUE, retryFailedSignal } from '../../workflows/messages.ts';
+import type { CrawlInput } from '../../workflows/types.ts';
+import { UserError } from '../launcher/user-error.js';
+import { openListArgument } from '../list-input.ts';
+import { say } from '../output/terminal.ts';
+
+export type CrawlHandle = WorkflowHandle<typeof crawlSource>;
+export type CrawlOptions = Pick<CrawlInput, 'column' | 'tag' | 'limit'>;
+
+export interface List {
+  name: string;
+  bytes: AsyncIterable<Uint8Array>;
+}
+
+const PART_BYTES = 1024 * 1024;
+const MAX_UPLOAD_GIB = 16;
+
+/** Opens the list at once, so that a wrong name is reported before any service has been started. */
+export async function listNamed(argument: string): Promise<List> {
+  const rest = openListArgument(argument)[Symbol.asyncIterator]();
+  const first = await rest.next();
+  async function* bytes(): AsyncIterable<Uint8Array> {
+    if (!first.done) yield first.value;
+    yield* { [Symbol.asyncIterator]: () => rest };
+  }
+  return { name: argument === '-' ? 'stdin' : basename(argument.replace(/\?.*/s, '')) || 'list', bytes: bytes() };
+}
+
+/** Uploads a list and starts a crawl of it, or rejoins the one that is already running. */
+export async function startCrawl(db: Db, client: Client, list: List, options: CrawlOptions): Promise<CrawlHandle> {
+  const { column, tag, limit } = options;
+  const upload = { id: randomUUID(), name: list.name };
+  let workflowId = '';
+  try {
+    // The same list, read in the same way, is the same crawl.
+    const hash = createHash('sha256').update(JSON.stringify([column, tag, limit]));
+    let position = 0;
+    for await (const part of partsOf(list.bytes)) {
+      hash.update(part);
+      await saveUploadPart(db, upload.id, position++, part);
+    }
+    workflowId = `crawl-${list.name.replace(/[^\w.-]+/g, '-').slice(0, 40)}-${hash.digest('hex').slice(0, 10)}`;
+    return await client.workflow.start<typeof crawlSource>('crawlSource', {
+      workflowId,
+      taskQueue: CRAWL_QUEUE,
+      args: [{ source: 'file', upload, column, tag, limit }],
+    });
+  } catch (error) {
+    await deleteUpload(db, upload.id);
+    if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
+  }
+
+  say(`Rejoining ${workflowId}, which is already running.`);
+  const handle: CrawlHandle = client.workflow.getHandle(workflowId);
+  // Asking again means trying again. It may have just finished, in which case there is nothing to retry.
+  await handle.signal(retryFailedSignal).catch(() => {});
+  return handle;
+}
+
+/** Always yields a part, even an empty one, so that an empty list can be told from a missing one. */
+async function* partsOf(bytes: List['bytes']): AsyncIterable<Buffer> {
+  let chunks: Uint8Array[] = [];
+  let waiting = 0;
+  let total = 0;
+  for await (const chunk of bytes) {
+    chunks.push(chunk);
+    waiting += chunk.length;
+    total += chunk.length;
+    if (total > MAX_UPLOAD_GIB * 2 ** 30)
+      throw new UserError(`A list may be at most ${MAX_UPLOAD_GIB} GiB; gzip or split it.`);
+    if (waiting < PART_BYTES) continue;
+    yield Buffer.concat(chunks);
+    [chunks, waiting] = [[], 0];
+  }
+  yield Buffer.concat(chunks);
+}

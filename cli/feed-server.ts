@@ -1,0 +1,34 @@
+import { createServer, type RequestListener } from 'node:http';
+import { type ApiParts, createApp } from '../api/app.ts';
+import { LOOPBACK, listen } from './services/ports.ts';
+import { DEFAULT_PORT, readApiSettings } from './settings/api.ts';
+import { choosePort } from './settings/services.ts';
+
+export interface FeedServer {
+  url: string;
+  /** Until this is called, every request gets a 503. */
+  open(parts: Omit<ApiParts, 'settings'>): Promise<void>;
+}
+
+/** Takes the port first, so that a busy one is reported before anything else has been started. */
+export async function reserveFeed(cleanup: AsyncDisposableStack, strictPorts: boolean): Promise<FeedServer> {
+  const starting: RequestListener = (_request, response) =>
+    response.writeHead(503, { 'retry-after': '1' }).end('Starting.');
+  let handle = starting;
+  const server = createServer((request, response) => handle(request, response));
+  const host = process.env.HOMESCROLL_HOST?.trim() || LOOPBACK;
+  const port = await listen(server, choosePort('PORT', DEFAULT_PORT, strictPorts), host);
+  cleanup.defer(() => server.close().closeAllConnections());
+
+  const settings = readApiSettings(port);
+  return {
+    url: settings.publicUrl.origin,
+    async open(parts) {
+      handle = await createApp({ ...parts, settings });
+      // Before the database closes under it.
+      cleanup.defer(() => {
+        handle = starting;
+      });
+    },
+  };
+}

@@ -1,0 +1,77 @@
+import type { ExportedSite } from '../../db/export.ts';
+
+export type Site = ExportedSite & { embeddable: boolean };
+
+export interface TextFormat {
+  head?: string;
+  entry(site: Site, isFirst: boolean): string;
+  tail?: string;
+}
+
+const CSV_COLUMNS: Record<string, keyof Site> = {
+  url: 'url',
+  source: 'source',
+  source_url: 'sourceUrl',
+  title: 'title',
+  description: 'description',
+  language: 'language',
+  feed_url: 'feedUrl',
+  score: 'score',
+  views: 'views',
+  embeddable: 'embeddable',
+  created_at: 'createdAt',
+};
+
+export const TEXT_FORMATS = {
+  jsonl: { entry: (site) => `${JSON.stringify(site)}\n` },
+  csv: {
+    head: `${Object.keys(CSV_COLUMNS).join(',')}\r\n`,
+    entry: (site) =>
+      `${Object.values(CSV_COLUMNS)
+        .map((field) => csvCell(site[field]))
+        .join(',')}\r\n`,
+  },
+  opml: {
+    head: '<?xml version="1.0" encoding="UTF-8"?>\n<opml version="2.0">\n<head><title>homescroll</title></head>\n<body>\n',
+    entry: ({ url, title, feedUrl }) => {
+      const target = feedUrl ? `type="rss" xmlUrl="${xml(feedUrl)}"` : `type="link" url="${xml(url)}"`;
+      return `  <outline text="${xml(title || url)}" ${target} htmlUrl="${xml(url)}"/>\n`;
+    },
+    tail: '</body>\n</opml>\n',
+  },
+} satisfies Record<string, TextFormat>;
+
+/** The files of the `flat` format, by name. */
+export const FLAT_FILES: Record<string, TextFormat> = {
+  'sites.txt': { entry: ({ url }) => `${url}\n` },
+  'votes.json': {
+    head: '{',
+    entry: ({ url, score }, isFirst) => (score ? `${isFirst ? '' : ','}\n  ${JSON.stringify(url)}: ${score}` : ''),
+    tail: '\n}\n',
+  },
+  'views.txt': { entry: ({ url, views }) => (views ? `${url}\t${views}\n` : '') },
+};
+
+export async function* render(format: TextFormat, sites: AsyncIterable<Site[]>): AsyncIterable<string> {
+  yield format.head ?? '';
+  let isFirst = true;
+  for await (const page of sites) {
+    let text = '';
+    for (const site of page) text += format.entry(site, isFirst && !text);
+    isFirst &&= !text;
+    yield text;
+  }
+  yield format.tail ?? '';
+}
+
+function csvCell(value: unknown): string {
+  if (value instanceof Date) return value.toISOString();
+  if (typeof value !== 'string') return String(value ?? '');
+  // A spreadsheet would run a title that starts like a formula.
+  const text = /^[\s]*[=+\-@]|^[\t\r]/.test(value) ? `'${value}` : value;
+  return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+function xml(text: string): string {
+  return text.replace(/[\p{Cc}\ufffe\uffff]/gu, ' ').replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+}

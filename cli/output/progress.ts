@@ -1,0 +1,80 @@
+import { REASONS, type Reason } from '../../activities/outcome.ts';
+import type { Counts, Progress } from '../../workflows/types.ts';
+import { count, counted, say, showStatus } from './terminal.ts';
+
+const BAR_WIDTH = 12;
+const RATE_WINDOW_MS = 30_000;
+// Where there is no terminal to redraw, as in a log file.
+const LINE_EVERY_MS = 5_000;
+
+/** A bar with rate, time left and counts by outcome. */
+export class ProgressBar {
+  readonly #samples: { at: number; fetched: number }[] = [];
+  #lastLineAt = Number.NEGATIVE_INFINITY;
+  #lastNotice: string | undefined;
+
+  show(progress: Progress): void {
+    const notice = progress.state === 'paused' ? 'Paused; homescroll resume continues it.' : progress.message;
+    if (notice && notice !== this.#lastNotice && progress.state !== 'stalled') say(notice);
+    this.#lastNotice = notice;
+
+    const now = performance.now();
+    const line = progressLine(progress, this.#rate(now, progress));
+    showStatus(line);
+    if (process.stderr.isTTY || progress.candidates === 0 || now - this.#lastLineAt < LINE_EVERY_MS) return;
+    this.#lastLineAt = now;
+    say(line);
+  }
+
+  close(): void {
+    showStatus('');
+  }
+
+  /** Candidates a second. Those that already had a result took no time, and would flatter it. */
+  #rate(at: number, { candidates, pending, known }: Counts): number {
+    const fetched = candidates - pending - known;
+    this.#samples.push({ at, fetched });
+    while (at - (this.#samples[0]?.at ?? at) > RATE_WINDOW_MS) this.#samples.shift();
+    const [first = { at, fetched }] = this.#samples;
+    return at > first.at ? ((fetched - first.fetched) * 1000) / (at - first.at) : 0;
+  }
+}
+
+export function progressLine(progress: Progress, perSecond: number): string {
+  const { candidates, pending, accepted, rejected, harvest, state } = progress;
+  const settled = candidates - pending;
+  const filled = Math.floor((BAR_WIDTH * settled) / (candidates || 1));
+  const canEstimate = state === 'crawling' && harvest.done && perSecond > 0;
+  const commonest = Object.entries(rejected).map(([reason, number]) => `${count(number)} ${reason}`);
+  return [
+    `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${count(settled)}/${count(candidates)}${harvest.done ? '' : '+'}`,
+    `${count(Math.round(perSecond))}/s`,
+    canEstimate ? `${duration(pending / perSecond)} left` : state,
+    `${count(accepted)} accepted, ${count(settled - accepted)} rejected`,
+    commonest.length > 0 ? `(${commonest.slice(0, 3).join(', ')})` : '',
+  ].join('  ');
+}
+
+export function outcomeTable({ candidates, accepted, rejected, known, pending }: Counts): string {
+  const rows: [number, string, string][] = [
+    [accepted, 'accepted', ''],
+    ...Object.entries(rejected).map(([reason, number]): [number, string, string] => [
+      number,
+      reason,
+      REASONS[reason as Reason] ?? '',
+    ]),
+  ];
+  if (pending > 0) rows.push([pending, 'pending', '']);
+  const width = count(candidates).length + 2;
+  return [
+    `${counted(candidates, 'candidate')}${known > 0 ? `, of which ${count(known)} already had a result` : ''}:`,
+    ...rows.map(([number, name, why]) => `${count(number).padStart(width)}  ${name.padEnd(18)}  ${why}`.trimEnd()),
+  ].join('\n');
+}
+
+export function duration(seconds: number): string {
+  const whole = Math.ceil(seconds);
+  if (whole < 60) return `${whole}s`;
+  const minutes = Math.floor(whole / 60);
+  return minutes < 60 ? `${minutes}m ${whole % 60}s` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
+}

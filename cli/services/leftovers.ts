@@ -1,0 +1,47 @@
+// After `kill -9` of a supervisor, its children may live on, or their ids may have gone to other programs.
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+export function recordProcess(pidFile: string, pid: number): void {
+  writeFileSync(pidFile, `${pid}\n${birthOf(pid)}`);
+}
+
+/** Stops the recorded process, if that very process is still running. */
+export async function stopRecorded(pidFile: string, patienceMs: number): Promise<void> {
+  if (!existsSync(pidFile)) return;
+  const [pidText, birth] = readFileSync(pidFile, 'utf8').split('\n');
+  const pid = Number(pidText);
+  const isRunning = (): boolean => pid > 0 && birthOf(pid) === birth;
+  const killsAt = performance.now() + patienceMs;
+  if (isRunning()) signal(pid, 'SIGINT');
+  while (isRunning()) {
+    if (performance.now() > killsAt) signal(pid, 'SIGKILL');
+    await sleep(25);
+  }
+  rmSync(pidFile, { force: true });
+}
+
+function signal(pid: number, name: NodeJS.Signals): void {
+  try {
+    process.kill(pid, name);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
+  }
+}
+
+/** When a living process started, which tells it from a later one with the same id. */
+function birthOf(pid: number): string | undefined {
+  try {
+    if (process.platform !== 'linux')
+      return execFileSync('ps', ['-o', 'lstart=', '-p', `${pid}`])
+        .toString()
+        .trim();
+    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+    const [state, ...fields] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    const boot = readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim();
+    return state === 'Z' ? undefined : `${boot} ${fields[18]}`;
+  } catch {
+    return undefined;
+  }
+}

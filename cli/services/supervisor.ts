@@ -1,0 +1,73 @@
+// The one process that owns a data folder's Postgres and Temporal. The first command that needs them starts it, and it
+// stops them when the last command has gone, however that command ended.
+import type { Socket } from 'node:net';
+import { createInterface } from 'node:readline';
+import { tryLock } from '../launcher/lock.js';
+import { Daemon } from './daemon.ts';
+import { startPostgres } from './postgres.ts';
+import { type ServiceReply, type ServiceRequest, supervisorAddress } from './protocol.ts';
+import { startTemporal } from './temporal.ts';
+
+const FIRST_CLIENT_MS = 10_000;
+
+const dataFolder = process.argv[2] as string;
+const lock = await tryLock(supervisorAddress(dataFolder));
+if (!lock) process.exit(0);
+
+const postgres = new Daemon('Postgres', dataFolder, 60_000);
+// Its state is all in SQLite, and its own shutdown waits on timers.
+const temporal = new Daemon('Temporal', dataFolder, 500);
+const started = new Map<string, Promise<number[]>>();
+const clients = new Set<Socket>();
+let stopping = false;
+
+lock.on('connection', (socket) => {
+  socket.on('error', () => {});
+  // A newcomer waits for this process to end, and starts another.
+  if (stopping) return;
+  clients.add(socket);
+  // The last client's connection stays half open, so that it can tell when everything has stopped.
+  socket.allowHalfOpen = true;
+  const leave = (): void => {
+    clients.delete(socket);
+    if (clients.size === 0) void stop();
+    else socket.destroy();
+  };
+  socket.once('end', leave).once('close', leave);
+  createInterface({ input: socket })
+    .on('error', () => {})
+    .on('line', async (line) => socket.write(`${JSON.stringify(await answer(line))}\n`));
+});
+setTimeout(() => clients.size === 0 && stop(), FIRST_CLIENT_MS);
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, stop);
+
+async function answer(line: string): Promise<ServiceReply> {
+  try {
+    return { ports: await startOnce(JSON.parse(line)) };
+  } catch (error) {
+    return { problem: (error as Error).message };
+  }
+}
+
+function startOnce(request: ServiceRequest): Promise<number[]> {
+  const service = request.service === 'temporal' ? 'temporal' : 'postgres';
+  const start = async (): Promise<number[]> =>
+    request.service === 'temporal'
+      ? startTemporal(temporal, dataFolder, request.ports)
+      : [await startPostgres(postgres, dataFolder)];
+  const ports =
+    started.get(service) ??
+    start().catch((error) => {
+      started.delete(service);
+      throw error;
+    });
+  started.set(service, ports);
+  return ports;
+}
+
+async function stop(): Promise<void> {
+  if (stopping) return;
+  stopping = true;
+  await Promise.allSettled([postgres.stop(), temporal.stop(), ...started.values()]);
+  process.exit(0);
+}

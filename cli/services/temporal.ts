@@ -1,0 +1,42 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { provide } from '../launcher/programs.js';
+import type { PortChoice } from '../settings/services.ts';
+import type { Daemon } from './daemon.ts';
+import { findPorts, LOOPBACK } from './ports.ts';
+import { TEMPORAL } from './programs.ts';
+
+/** Starts the data folder's own Temporal server, and returns its port and that of its Web UI. */
+export async function startTemporal(daemon: Daemon, dataFolder: string, choices: PortChoice[]): Promise<number[]> {
+  const program = await provide(TEMPORAL);
+  const folder = join(dataFolder, 'temporal');
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+
+  await daemon.clearLeftover();
+  const [port, uiPort] = await findPorts(choices);
+  await daemon.start({
+    program,
+    args: [
+      ...['server', 'start-dev', '--ip', LOOPBACK, '--port', `${port}`, '--ui-port', `${uiPort}`],
+      ...['--db-filename', join(folder, 'history.db')],
+      // WAL halves the cost of an activity.
+      ...['--sqlite-pragma', 'journal_mode=WAL', '--sqlite-pragma', 'synchronous=NORMAL'],
+      ...['--dynamic-config-value', 'frontend.enableServerVersionCheck=false'],
+      ...['--disable-config-env', '--disable-config-file'],
+    ],
+    options: { cwd: folder },
+    isReady: () => answers(`http://${LOOPBACK}:${uiPort}/api/v1/namespaces/default`),
+  });
+  return [port, uiPort] as number[];
+}
+
+/** The UI asks the server, so an answer means that both are up. */
+async function answers(url: string): Promise<boolean> {
+  try {
+    const response = await fetch(url, { signal: AbortSignal.timeout(2_000) });
+    await response.arrayBuffer();
+    return response.ok;
+  } catch {
+    return false;
+  }
+}

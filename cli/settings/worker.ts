@@ -1,0 +1,56 @@
+import { Resolver } from 'node:dns';
+import { parseNetwork } from '../../activities/fetch/address-policy.ts';
+import { ROBOTS_TOKEN } from '../../activities/fetch/robots-rules.ts';
+import type { WorkerSettings } from '../../workers/settings.ts';
+import { say } from '../output/terminal.ts';
+import { version } from '../version.ts';
+import { list, setting, wholeNumber } from './read.ts';
+
+export function readWorkerSettings(): WorkerSettings {
+  const contact = readContact();
+  return {
+    fetch: {
+      userAgent: `Mozilla/5.0 (compatible; ${ROBOTS_TOKEN}/${version}${contact ? `; +${contact}` : ''})`,
+      deadlineMs: wholeNumber('HOMESCROLL_TIMEOUT_MS', 100, 120_000) ?? 10_000,
+      limits: {
+        total: wholeNumber('HOMESCROLL_IN_FLIGHT', 1, 10_000) ?? 300,
+        perHost: wholeNumber('HOMESCROLL_PER_HOST', 1, 4) ?? 4,
+        perPlatform: wholeNumber('HOMESCROLL_PER_PLATFORM', 1, 10_000) ?? 16,
+        perAddress: wholeNumber('HOMESCROLL_PER_ADDRESS', 1, 10_000) ?? 32,
+      },
+      dnsServers: list('HOMESCROLL_DNS_SERVERS', 'IP addresses, such as 192.0.2.1,192.0.2.2:5353', dnsServer) ?? [],
+      allowedNetworks: list('HOMESCROLL_ALLOW_NETS', 'CIDR ranges, such as 127.0.0.0/8,::1/128', parseNetwork) ?? [],
+    },
+    validate: { maxResponseMs: wholeNumber('HOMESCROLL_MAX_RESPONSE_MS', 1, 120_000) },
+    retryDelaysMs: readRetryDelays() ?? [10_000, 60_000],
+  };
+}
+
+export function remindOfContact(): void {
+  if (!readContact()) say('Set HOMESCROLL_CONTACT to a URL or e-mail address, so that site owners can reach you.');
+}
+
+/** How site owners can reach the operator. A public feed's own address serves if nothing else is given. */
+function readContact(): string | undefined {
+  // It goes into a header, inside brackets.
+  const fitsHeader = (text: string): string | undefined => (/^[ -'*-[\]-~]{1,200}$/.test(text) ? text : undefined);
+  const name = process.env.HOMESCROLL_CONTACT?.trim() ? 'HOMESCROLL_CONTACT' : 'HOMESCROLL_PUBLIC_URL';
+  return setting(name, 'an address of at most 200 ASCII characters, without brackets', (text) =>
+    fitsHeader(URL.parse(text)?.href ?? text),
+  );
+}
+
+function dnsServer(text: string): string | undefined {
+  // Node aborts, rather than throws, on a port that is out of range.
+  const port = /^(?:\[.*\]|[\d.]+):(\d+)$/.exec(text)?.[1];
+  if (port && (Number(port) < 1 || Number(port) > 65_535)) return undefined;
+  new Resolver().setServers([text]);
+  return text;
+}
+
+function readRetryDelays(): number[] | undefined {
+  if (process.env.HOMESCROLL_RETRY_DELAYS?.trim() === 'off') return [];
+  return list('HOMESCROLL_RETRY_DELAYS', '"off", or seconds (at most 86400) such as 10,60', (text) =>
+    /^\d+(\.\d+)?$/.test(text) && Number(text) <= 86_400 ? Number(text) * 1000 : undefined,
+  );
+}
