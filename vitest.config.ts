@@ -3,6 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
+    globalSetup: 'test/support/global-setup.ts',
     // Generous on purpose: no test measures time, and many start real servers on a small machine.
     testTimeout: 180_000,
     hookTimeout: 180_000,

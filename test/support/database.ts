@@ -1,0 +1,24 @@
+import { randomUUID } from 'node:crypto';
+import pg from 'pg';
+import { inject } from 'vitest';
+import { openDatabase } from '../../db/database.ts';
+import { migrate } from '../../db/migrate.ts';
+
+/** The URL of a new, empty database in the Postgres that all tests share. */
+export async function emptyDatabaseUrl() {
+  const url = new URL(inject('postgresUrl'));
+  const admin = new pg.Client(url.href);
+  await admin.connect();
+  url.pathname = `test_${randomUUID().replaceAll('-', '')}`;
+  await admin.query(`create database ${url.pathname.slice(1)}`);
+  await admin.end();
+  return url.href;
+}
+
+export async function migratedDatabase() {
+  const url = await emptyDatabaseUrl();
+  const database = openDatabase(url);
+  await migrate(database.db);
+  const query = async (text: string, values?: unknown[]) => (await database.pool.query(text, values)).rows;
+  return { ...database, url, query };
+}
