@@ -2,11 +2,11 @@ import type { ClassifyActivities } from './classify/activities.ts';
 import type { ConvertActivities } from './convert/activities.ts';
 import type { CrawlActivities } from './crawl/activities.ts';
 import type { FetchActivities } from './fetch/activities.ts';
-import type { ListActivities } from './sources/list.ts';
+import type { SourceActivities } from './sources/activities.ts';
 import type { ValidateActivities } from './validate/activities.ts';
 
 /** These heartbeat. */
-export type LongActivities = ListActivities &
+export type LongActivities = SourceActivities &
   FetchActivities &
   ValidateActivities &
   ConvertActivities &

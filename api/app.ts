@@ -1,4 +1,5 @@
 import { fileURLToPath } from 'node:url';
+import type { Client } from '@temporalio/client';
 import express, { type Express } from 'express';
 import type { Logger } from 'pino';
 import type { Db } from '../db/database.ts';
@@ -12,6 +13,8 @@ export interface ApiParts {
   db: Db;
   settings: ApiSettings;
   log: Logger;
+  /** Absent when only the feed is being served. */
+  temporal?: Client;
   /** Throws unless whatever else this process runs is working. */
   checkHealth?: () => Promise<void>;
 }

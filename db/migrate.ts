@@ -2,10 +2,16 @@ import { type Migration, Migrator } from 'kysely/migration';
 import type { Db } from './database.ts';
 import * as sites from './migrations/001-sites.ts';
 import * as crawling from './migrations/002-crawling.ts';
+import * as classification from './migrations/003-classification.ts';
+import * as sources from './migrations/004-sources.ts';
+import * as feed from './migrations/005-feed.ts';
 
 const MIGRATIONS: Record<string, Migration> = {
   '001-sites': sites,
   '002-crawling': crawling,
+  '003-classification': classification,
+  '004-sources': sources,
+  '005-feed': feed,
 };
 
 /** Safe when several processes start together: Kysely migrates in one transaction, under an advisory lock. */

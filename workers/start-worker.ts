@@ -1,18 +1,20 @@
 import { fileURLToPath } from 'node:url';
-import { NativeConnection, type NativeConnectionOptions, Worker } from '@temporalio/worker';
+import { NativeConnection, type NativeConnectionOptions, Worker, type WorkerOptions } from '@temporalio/worker';
 import type { Logger } from 'pino';
 import { createClassifyActivities } from '../activities/classify/activities.ts';
+import { createLlmActivities } from '../activities/classify/llm/activities.ts';
 import { createConvertActivities } from '../activities/convert/activities.ts';
 import { Converter } from '../activities/convert/converter.ts';
 import { createCrawlActivities } from '../activities/crawl/activities.ts';
+import { createEmbedActivities } from '../activities/embed/activities.ts';
 import { createFetchActivities } from '../activities/fetch/activities.ts';
 import { Fetcher } from '../activities/fetch/fetcher.ts';
 import type { LongActivities, QuickActivities } from '../activities/index.ts';
-import { createListActivities } from '../activities/sources/list.ts';
+import { createSourceActivities } from '../activities/sources/activities.ts';
 import { createValidateActivities } from '../activities/validate/activities.ts';
 import type { Db } from '../db/database.ts';
 import { latestCrawledUrls } from '../db/sites.ts';
-import { CRAWL_QUEUE } from '../workflows/messages.ts';
+import { CRAWL_QUEUE, LLM_QUEUE } from '../workflows/messages.ts';
 import { giveUpOnLastingFaults } from './give-up.ts';
 import { announceWorker } from './presence.ts';
 import type { WorkerSettings } from './settings.ts';
@@ -37,36 +39,47 @@ export async function startWorker({ db, temporal, settings, log }: WorkerParts):
   const converter = new Converter();
   const activities: LongActivities & QuickActivities = {
     ...createCrawlActivities(db),
-    ...createListActivities(db),
-    ...createFetchActivities(db, fetcher),
+    ...createSourceActivities(db, settings.sources),
+    ...createFetchActivities(db, fetcher, settings.classify),
     ...createValidateActivities(db, settings.validate),
     ...createConvertActivities(db, converter),
-    ...createClassifyActivities(db, settings.retryDelaysMs),
+    ...createClassifyActivities(db, settings),
+    ...createEmbedActivities(db, settings.embed),
   };
 
   const connection = await NativeConnection.connect(temporal.connectionOptions);
-  const worker = await Worker.create({
+  const common = {
     connection,
     namespace: temporal.namespace,
-    taskQueue: CRAWL_QUEUE,
-    workflowBundle: { codePath: fileURLToPath(new URL('../workflow-bundle.js', import.meta.url)) },
-    activities,
     interceptors: { activity: [giveUpOnLastingFaults] },
-    // A pause reaches a running fetch on its next heartbeat.
+    // A pause reaches a running activity on its next heartbeat.
     maxHeartbeatThrottleInterval: '2s',
-    // How long a workflow waits for a dead worker before it goes to another.
-    stickyQueueScheduleToStartTimeout: '3s',
-    maxCachedWorkflows: 200,
-  });
+  } satisfies Partial<WorkerOptions>;
+  const workers = await Promise.all([
+    Worker.create({
+      ...common,
+      taskQueue: CRAWL_QUEUE,
+      activities,
+      workflowBundle: { codePath: fileURLToPath(new URL('../workflow-bundle.js', import.meta.url)) },
+      // How long a workflow waits for a dead worker before it goes to another.
+      stickyQueueScheduleToStartTimeout: '3s',
+      maxCachedWorkflows: 200,
+    }),
+    Worker.create({ ...common, taskQueue: LLM_QUEUE, activities: createLlmActivities(db, settings.classify) }),
+  ]);
 
   const retire = await announceWorker(db);
-  const ended = worker.run().finally(async () => {
-    await Promise.all([retire(), fetcher.close(), converter.close(), connection.close()]);
+  const shutDown = (): void => {
+    for (const worker of workers) if (worker.getState() === 'RUNNING') worker.shutdown();
+  };
+  const runs = workers.map((worker) => worker.run().finally(shutDown));
+  const ended = Promise.allSettled(runs).then(async () => {
+    await Promise.all([retire(), fetcher.close(), converter.close(), connection.close(), ...runs]);
   });
   return {
     ended,
     async stop() {
-      if (worker.getState() === 'RUNNING') worker.shutdown();
+      shutDown();
       await ended;
     },
   };

@@ -6,11 +6,13 @@ import {
   setHandler,
   workflowInfo,
 } from '@temporalio/workflow';
-import { long, quick } from './activities.ts';
+import { quick } from './activities.ts';
 import { type CrawlState, initialState, keepsFailing, progressOf, runningShards } from './crawl-state.ts';
 import { describeCrawl } from './details.ts';
 import { plainly } from './failures.ts';
-import { Job } from './job.ts';
+import { harvest } from './harvest.ts';
+import { Job, type JobContext } from './job.ts';
+import { judge } from './judging.ts';
 import { pauseSignal, progressQuery, resumeSignal, retryFailedSignal } from './messages.ts';
 import { ShardWindow } from './shard-window.ts';
 import type { Crawl, CrawlInput, CrawlResult } from './types.ts';
@@ -36,7 +38,9 @@ class CrawlRun {
   readonly #crawl: Crawl;
   readonly #state: CrawlState;
   readonly #shards: ShardWindow;
-  readonly #harvest = new Job(() => this.#wake());
+  readonly #harvesting = new Job(() => this.#wake());
+  readonly #judging = new Job(() => this.#wake());
+  #ending = false;
   #woken = false;
   #quietLooks = 0;
 
@@ -44,44 +48,50 @@ class CrawlRun {
     this.#crawl = crawl;
     this.#state = state;
     this.#shards = new ShardWindow(crawl, state, () => this.#wake());
-    setHandler(pauseSignal, () => this.#setPaused(true));
-    setHandler(resumeSignal, () => this.#setPaused(false));
-    setHandler(retryFailedSignal, () => {
-      state.retryRequested = true;
-      this.#wake();
+    setHandler(pauseSignal, () => this.#change({ paused: true }));
+    setHandler(retryFailedSignal, () => this.#change({ retryRequested: true, stall: undefined }));
+    setHandler(resumeSignal, (options) => {
+      if (typeof options?.llmBudget === 'number' && options.llmBudget >= 0) crawl.llmBudget = options.llmBudget;
+      this.#change({ paused: false, stall: undefined });
     });
   }
 
   /** Returns whether the crawl is finished. If not, its history is long enough, and it should continue as new. */
   async run(): Promise<boolean> {
     const state = this.#state;
+    const jobs = [this.#harvesting, this.#judging];
+    const context: JobContext = { crawl: this.#crawl, state, shouldStop: () => this.#isHeld || this.#ending };
     try {
       for (;;) {
         this.#woken = false;
-        this.#harvest.throwIfFailed();
+        for (const job of jobs) job.throwIfFailed();
         if (state.retryRequested) await this.#retryFailed();
-        if (!state.harvest.done) this.#harvest.ensureRunning(() => this.#loadList());
+        if (!state.harvest.done && !context.shouldStop()) this.#harvesting.ensureRunning(() => harvest(context));
 
         // Read before the survey, which might otherwise miss the last of the harvest.
         const harvested = state.harvest.done;
         await this.#survey();
         if (harvested && state.survey.counts.pending === 0) return true;
-        if (!this.#harvest.isRunning && (this.#shards.isSpent || workflowInfo().continueAsNewSuggested)) return false;
+        this.#ending ||= this.#shards.isSpent || workflowInfo().continueAsNewSuggested;
+        // Shards go on while a long list finishes loading.
+        if (this.#ending && !jobs.some((job) => job.isRunning)) return false;
 
-        if (!state.paused) this.#shards.fill();
+        if (state.survey.counts.judging > 0 && !context.shouldStop()) this.#judging.ensureRunning(() => judge(context));
+        if (!this.#isHeld) this.#shards.fill();
         this.#showDetails();
-        await this.#rest();
+        await this.#rest(runningShards(state) > 0 || jobs.some((job) => job.isRunning));
       }
     } finally {
-      await CancellationScope.nonCancellable(() => Promise.all([this.#shards.drain(), this.#harvest.ended()]));
+      this.#ending = true;
+      await CancellationScope.nonCancellable(() =>
+        Promise.all([this.#shards.drain(), ...jobs.map((job) => job.ended())]),
+      );
       this.#showDetails();
     }
   }
 
-  async #loadList(): Promise<void> {
-    this.#state.harvest = await long(`Load ${this.#crawl.label}`).loadList(this.#crawl);
-    const { upload } = this.#crawl;
-    if (upload) await quick('Delete the uploaded list').deleteUpload(upload.id);
+  get #isHeld(): boolean {
+    return this.#state.paused || this.#state.stall !== undefined;
   }
 
   async #survey(): Promise<void> {
@@ -103,24 +113,21 @@ class CrawlRun {
   }
 
   /** Sleeps on a durable timer until something happens, or there may be more to claim. */
-  async #rest(): Promise<void> {
-    const state = this.#state;
-    const isBusy = runningShards(state) > 0 || this.#harvest.isRunning;
-    if (!isBusy && (state.paused || keepsFailing(state))) return condition(() => this.#woken);
-
+  async #rest(isBusy: boolean): Promise<void> {
+    if (!isBusy && (this.#isHeld || keepsFailing(this.#state))) return condition(() => this.#woken);
     const backoffMs = Math.min(LOOK_MS.first * 2 ** this.#quietLooks++, isBusy ? LOOK_MS.whileBusy : LOOK_MS.whileIdle);
-    const dueMs = isBusy ? null : state.survey.nextDueMs;
+    const dueMs = isBusy ? null : this.#state.survey.nextDueMs;
     await condition(() => this.#woken, Math.min(Math.max(dueMs ?? backoffMs, LOOK_MS.first), LOOK_MS.longest));
   }
 
-  #setPaused(paused: boolean): void {
-    this.#state.paused = paused;
-    if (paused) this.#shards.windDown();
+  #change(changes: Partial<CrawlState>): void {
+    Object.assign(this.#state, changes);
     this.#showDetails();
     this.#wake();
   }
 
   #wake(): void {
+    if (this.#isHeld) this.#shards.windDown();
     this.#woken = true;
     this.#quietLooks = 0;
   }

@@ -1,4 +1,6 @@
-import type { Crawl, Harvest, Progress, ShardFailure, Survey } from './types.ts';
+import { initialHarvest } from './harvest.ts';
+import type { Harvest } from './harvest-types.ts';
+import type { Crawl, Progress, ShardFailure, Survey } from './types.ts';
 
 /** Everything that a crawl carries when it continues as new. */
 export interface CrawlState {
@@ -8,6 +10,8 @@ export interface CrawlState {
   paused: boolean;
   retryRequested: boolean;
   outage?: string;
+  /** What the operator must put right before sending `resume`. */
+  stall?: string;
   shards: { started: number; completed: number; failed: number; failedInARow: number };
   failures: ShardFailure[];
 }
@@ -16,7 +20,7 @@ export interface CrawlState {
 const FAILURES_TO_STALL = 5;
 
 export const initialState = (): CrawlState => ({
-  harvest: { done: false, found: 0, badRows: 0, badRowSamples: [] },
+  harvest: initialHarvest(),
   survey: {
     counts: { candidates: 0, accepted: 0, rejected: {}, known: 0, pending: 0, judging: 0 },
     ready: 0,
@@ -48,6 +52,7 @@ export function progressOf(state: CrawlState): Progress {
 function conditionOf(state: CrawlState): Pick<Progress, 'state' | 'message'> {
   const { counts, failed, nextDueMs } = state.survey;
   if (state.paused) return { state: 'paused' };
+  if (state.stall) return { state: 'stalled', message: state.stall };
   if (state.outage) return { state: 'waiting', message: state.outage };
   if (runningShards(state) > 0 || state.retryRequested) return { state: 'crawling' };
 
@@ -55,7 +60,7 @@ function conditionOf(state: CrawlState): Pick<Progress, 'state' | 'message'> {
     const cause = state.failures.at(-1)?.cause ?? 'see the failed shards';
     return { state: 'stalled', message: `Shards have failed (${cause}). Put that right, then send retryFailed.` };
   }
-  if (nextDueMs !== null && state.harvest.done) {
+  if (nextDueMs !== null && counts.judging === 0 && state.harvest.done) {
     return { state: 'waiting', message: 'Sites that failed for a passing reason will be tried again.' };
   }
   return { state: 'crawling' };

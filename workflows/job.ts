@@ -1,4 +1,13 @@
 import { condition } from '@temporalio/workflow';
+import type { CrawlState } from './crawl-state.ts';
+import type { Crawl } from './types.ts';
+
+export interface JobContext {
+  crawl: Crawl;
+  state: CrawlState;
+  /** True while the crawl is paused, stalled or about to end its run. The job should then return; it is run again. */
+  shouldStop(): boolean;
+}
 
 /** Work that goes on beside a workflow's main loop, one piece at a time. */
 export class Job {

@@ -2,9 +2,10 @@ import { defineQuery, defineSignal } from '@temporalio/workflow';
 import type { Progress, ShardResult } from './types.ts';
 
 export const CRAWL_QUEUE = 'crawl';
+export const LLM_QUEUE = 'llm';
 
 export const pauseSignal = defineSignal('pause');
-export const resumeSignal = defineSignal('resume');
+export const resumeSignal = defineSignal<[{ llmBudget?: number }?]>('resume');
 export const retryFailedSignal = defineSignal('retryFailed');
 export const progressQuery = defineQuery<Progress>('progress');
 

@@ -23,7 +23,7 @@ export class ShardWindow {
   readonly #crawl: Crawl;
   readonly #state: CrawlState;
   readonly #onChange: () => void;
-  readonly #running = new Set<Promise<ChildWorkflowHandle<typeof crawlShard>>>();
+  readonly #notYetTold = new Set<Promise<ChildWorkflowHandle<typeof crawlShard>>>();
   #startedThisRun = 0;
   #restsUntil = 0;
 
@@ -36,7 +36,7 @@ export class ShardWindow {
   /** This run has started all the shards that it should, and the first of them has made room for another. */
   get isSpent(): boolean {
     const { shardsPerRun, shardsInFlight } = this.#crawl.tuning;
-    return this.#startedThisRun >= shardsPerRun && this.#running.size < Math.min(shardsPerRun, shardsInFlight);
+    return this.#startedThisRun >= shardsPerRun && runningShards(this.#state) < Math.min(shardsPerRun, shardsInFlight);
   }
 
   /** Starts as many shards as the candidates that are ready can keep busy. */
@@ -46,16 +46,21 @@ export class ShardWindow {
     const { ready } = this.#state.survey;
     // The shards that are running will pick up a remainder.
     const wanted =
-      this.#running.size > 0 && ready < batchSize ? 0 : ready / Math.min(batchSize * batchesInFlight, shardSize);
+      runningShards(this.#state) > 0 && ready < batchSize
+        ? 0
+        : ready / Math.min(batchSize * batchesInFlight, shardSize);
     // During an outage, one shard is enough to see whether it is over.
-    const room = (this.#state.outage ? 1 : shardsInFlight) - this.#running.size;
+    const room = (this.#state.outage ? 1 : shardsInFlight) - runningShards(this.#state);
     const count = Math.min(Math.ceil(wanted), room, shardsPerRun - this.#startedThisRun);
     for (let n = 0; n < count; n++) void this.#runShard();
   }
 
   windDown(): void {
-    // A shard that has just ended cannot be signalled, and need not be.
-    for (const starting of this.#running) starting.then((shard) => shard.signal(windDownSignal)).catch(() => {});
+    for (const starting of this.#notYetTold) {
+      // A shard that has just ended cannot be signalled, and need not be.
+      starting.then((shard) => shard.signal(windDownSignal)).catch(() => {});
+    }
+    this.#notYetTold.clear();
   }
 
   /** A new run does not inherit children, so they must end first. */
@@ -75,14 +80,14 @@ export class ShardWindow {
       staticSummary: `Shard ${number} of ${label}`,
       cancellationType: ChildWorkflowCancellationType.WAIT_CANCELLATION_COMPLETED,
     });
-    this.#running.add(starting);
+    this.#notYetTold.add(starting);
     try {
       this.#completed(await (await starting).result());
     } catch (error) {
       if (isCancellation(error)) this.#state.shards.completed++;
       else this.#failed(workflowId, causeOf(error));
     }
-    this.#running.delete(starting);
+    this.#notYetTold.delete(starting);
     this.#onChange();
   }
 

@@ -1,16 +1,10 @@
+import type { Harvest, SourceInput } from './harvest-types.ts';
+import type { LlmUsage } from './judging-types.ts';
+
 /** What a person gives `crawlSource`. The `openCrawl` activity checks it. */
-export interface CrawlInput {
-  source: string;
-  /** For `file`: a path on the worker's disk, or a URL. */
-  path?: string;
-  /** For `file`: a list that the CLI has sent. */
-  upload?: { id: string; name: string };
-  /** For `file`: the column that holds the URLs. */
-  column?: string;
-  /** For `file`: the source tag of rows that name none. */
-  tag?: string;
-  /** Stop harvesting after this many URLs. */
-  limit?: number;
+export interface CrawlInput extends SourceInput {
+  /** The most dollars that this crawl may spend on the LLM. */
+  llmBudget?: number;
   tuning?: Partial<Tuning>;
 }
 
@@ -30,15 +24,6 @@ export interface Crawl extends CrawlInput {
   tuning: Tuning;
 }
 
-export interface Harvest {
-  done: boolean;
-  /** URLs that the source has given, repeats included. */
-  found: number;
-  badRows: number;
-  /** The first few. */
-  badRowSamples: { line: number; problem: string }[];
-}
-
 export interface Counts {
   /** Distinct URLs. Once the crawl is done, this is `accepted` plus everything in `rejected`. */
   candidates: number;
@@ -50,6 +35,8 @@ export interface Counts {
   pending: number;
   /** Those of `pending` that wait for the LLM. */
   judging: number;
+  /** Absent until the LLM has been called. */
+  llm?: LlmUsage;
 }
 
 export interface Survey {

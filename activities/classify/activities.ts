@@ -7,6 +7,7 @@ import type { Notes } from '../notes.ts';
 import { chunksOf } from '../runtime/chunks.ts';
 import { runStage } from '../runtime/stage.ts';
 import { classifyPage } from './classifier.ts';
+import type { ClassifySettings } from './settings.ts';
 import { settleDropped, settleVerdict } from './settlements.ts';
 
 export interface ClassifyActivities {
@@ -17,7 +18,10 @@ export interface ClassifyActivities {
 // Scoring blocks the main thread, so it is done a little at a time.
 const PAGES_AT_ONCE = 100;
 
-export const createClassifyActivities = (db: Db, retryDelaysMs: number[]): ClassifyActivities => ({
+export const createClassifyActivities = (
+  db: Db,
+  { retryDelaysMs }: { classify: ClassifySettings; retryDelaysMs: number[] },
+): ClassifyActivities => ({
   classifyPages: (batch) =>
     runStage(db, batch, async (hold) => {
       const rows = await readWork<Notes>(db, batch.id);

@@ -31,6 +31,7 @@ const input = z
     column: text(200).optional(),
     tag: text(100).optional(),
     limit: z.int().min(1).optional(),
+    llmBudget: z.number().min(0).optional(),
     tuning: tuning.prefault({}),
   })
   .refine(({ path, upload }) => !path !== !upload, {

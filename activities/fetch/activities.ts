@@ -3,6 +3,7 @@ import { Context } from '@temporalio/activity';
 import type { Db } from '../../db/database.ts';
 import { advance, type Cooldown, countStages, type Move, readWork, saveCooldowns } from '../../db/work.ts';
 import type { BatchRef, StageTally } from '../../workflows/types.ts';
+import type { ClassifySettings } from '../classify/settings.ts';
 import type { Notes } from '../notes.ts';
 import { runStage } from '../runtime/stage.ts';
 import type { Fetcher } from './fetcher.ts';
@@ -18,7 +19,7 @@ const SAVE_EVERY_MS = 500;
 // A worker that is stopping does not wait for slow sites.
 const SHUTDOWN_GRACE_MS = 1_500;
 
-export const createFetchActivities = (db: Db, fetcher: Fetcher): FetchActivities => ({
+export const createFetchActivities = (db: Db, fetcher: Fetcher, _settings: ClassifySettings): FetchActivities => ({
   fetchPages: (batch) =>
     runStage(db, batch, async (hold, lost) => {
       const { cancellationSignal } = Context.current();

@@ -2,7 +2,8 @@
 import { Context } from '@temporalio/activity';
 import type { Db } from '../../db/database.ts';
 import { readUploadPart } from '../../db/uploads.ts';
-import type { Crawl, Harvest } from '../../workflows/types.ts';
+import type { Harvest } from '../../workflows/harvest-types.ts';
+import type { Crawl } from '../../workflows/types.ts';
 import { admit } from '../candidates/admit.ts';
 import type { Candidate } from '../candidates/candidate.ts';
 import { ListError } from '../candidates/list-error.ts';

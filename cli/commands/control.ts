@@ -10,10 +10,10 @@ export function pause(workflowIds: string[]): Promise<void> {
   return control(workflowIds, { done: 'Paused', mayActOnAll: true }, (handle) => handle.signal(pauseSignal));
 }
 
-export function resume(workflowIds: string[]): Promise<void> {
+export function resume(workflowIds: string[], { llmBudget }: { llmBudget?: number }): Promise<void> {
   return control(workflowIds, { done: 'Resumed', mayActOnAll: true }, async (handle) => {
+    await handle.signal(resumeSignal, { llmBudget });
     await handle.signal(retryFailedSignal);
-    await handle.signal(resumeSignal);
   });
 }
 

@@ -46,7 +46,7 @@ export async function runEverything(deployment: Deployment): Promise<void> {
   const checkHealth = async (): Promise<void> => {
     await client.withDeadline(Date.now() + HEALTH_DEADLINE_MS, () => client.workflowService.getSystemInfo({}));
   };
-  await feed.open({ db, log, checkHealth });
+  await feed.open({ db, log, temporal: client, checkHealth });
   say(`Feed      ${feed.url}`);
   say(`Temporal  ${[temporal.uiUrl, `(server at ${temporal.connectionOptions.address})`].join(' ').trim()}`);
 

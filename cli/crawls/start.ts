@@ -4,14 +4,14 @@ import { type Client, WorkflowExecutionAlreadyStartedError, type WorkflowHandle 
 import type { Db } from '../../db/database.ts';
 import { deleteUpload, saveUploadPart } from '../../db/uploads.ts';
 import type { crawlSource } from '../../workflows/index.ts';
-import { CRAWL_QUEUE, retryFailedSignal } from '../../workflows/messages.ts';
+import { CRAWL_QUEUE, resumeSignal, retryFailedSignal } from '../../workflows/messages.ts';
 import type { CrawlInput } from '../../workflows/types.ts';
 import { UserError } from '../launcher/user-error.js';
 import { openListArgument } from '../list-input.ts';
 import { say } from '../output/terminal.ts';
 
 export type CrawlHandle = WorkflowHandle<typeof crawlSource>;
-export type CrawlOptions = Pick<CrawlInput, 'column' | 'tag' | 'limit'>;
+export type CrawlOptions = Pick<CrawlInput, 'column' | 'tag' | 'limit' | 'llmBudget'>;
 
 export interface List {
   name: string;
@@ -34,7 +34,7 @@ export async function listNamed(argument: string): Promise<List> {
 
 /** Uploads a list and starts a crawl of it, or rejoins the one that is already running. */
 export async function startCrawl(db: Db, client: Client, list: List, options: CrawlOptions): Promise<CrawlHandle> {
-  const { column, tag, limit } = options;
+  const { column, tag, limit, llmBudget } = options;
   const upload = { id: randomUUID(), name: list.name };
   let workflowId = '';
   try {
@@ -49,7 +49,7 @@ export async function startCrawl(db: Db, client: Client, list: List, options: Cr
     return await client.workflow.start<typeof crawlSource>('crawlSource', {
       workflowId,
       taskQueue: CRAWL_QUEUE,
-      args: [{ source: 'file', upload, column, tag, limit }],
+      args: [{ source: 'file', upload, column, tag, limit, llmBudget }],
     });
   } catch (error) {
     await deleteUpload(db, upload.id);
@@ -59,6 +59,7 @@ export async function startCrawl(db: Db, client: Client, list: List, options: Cr
   say(`Rejoining ${workflowId}, which is already running.`);
   const handle: CrawlHandle = client.workflow.getHandle(workflowId);
   // Asking again means trying again. It may have just finished, in which case there is nothing to retry.
+  if (llmBudget !== undefined) await handle.signal(resumeSignal, { llmBudget }).catch(() => {});
   await handle.signal(retryFailedSignal).catch(() => {});
   return handle;
 }

@@ -4,7 +4,10 @@ import { ROBOTS_TOKEN } from '../../activities/fetch/robots-rules.ts';
 import type { WorkerSettings } from '../../workers/settings.ts';
 import { say } from '../output/terminal.ts';
 import { version } from '../version.ts';
+import { readClassifySettings } from './classify.ts';
+import { readEmbedSettings } from './embed.ts';
 import { list, setting, wholeNumber } from './read.ts';
+import { readSourceSettings } from './sources.ts';
 
 export function readWorkerSettings(): WorkerSettings {
   const contact = readContact();
@@ -22,6 +25,9 @@ export function readWorkerSettings(): WorkerSettings {
       allowedNetworks: list('HOMESCROLL_ALLOW_NETS', 'CIDR ranges, such as 127.0.0.0/8,::1/128', parseNetwork) ?? [],
     },
     validate: { maxResponseMs: wholeNumber('HOMESCROLL_MAX_RESPONSE_MS', 1, 120_000) },
+    sources: readSourceSettings(),
+    classify: readClassifySettings(),
+    embed: readEmbedSettings(),
     retryDelaysMs: readRetryDelays() ?? [10_000, 60_000],
   };
 }

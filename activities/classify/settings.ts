@@ -1,0 +1,1 @@
+export type ClassifySettings = Record<string, never>;

@@ -1,0 +1,3 @@
+import type { ClassifySettings } from '../../activities/classify/settings.ts';
+
+export const readClassifySettings = (): ClassifySettings => ({});

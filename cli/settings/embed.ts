@@ -1,0 +1,3 @@
+import type { EmbedSettings } from '../../activities/embed/activities.ts';
+
+export const readEmbedSettings = (): EmbedSettings => ({});

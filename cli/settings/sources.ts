@@ -1,0 +1,3 @@
+import type { SourceSettings } from '../../activities/sources/activities.ts';
+
+export const readSourceSettings = (): SourceSettings => ({});

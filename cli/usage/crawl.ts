@@ -1,0 +1,39 @@
+import type { Command } from 'commander';
+import { CRAWLS, column, json, LIST, limit, llmBudget, tag } from './options.ts';
+
+export function addCrawlCommands(program: Command): void {
+  program.commandsGroup('Crawl:');
+  program
+    .command('crawl')
+    .description('start or rejoin a crawl, and wait for it')
+    .argument('<list>', LIST)
+    .addOption(column)
+    .addOption(tag)
+    .addOption(limit)
+    .addOption(llmBudget)
+    .addOption(json)
+    .option('--detach', 'start it without waiting')
+    .action(async (list, options) => (await import('../commands/crawl.ts')).crawl(list, options));
+  program
+    .command('status')
+    .description('show the index, the workers and the latest crawls')
+    .addOption(json)
+    .action(async (options) => (await import('../commands/status.ts')).status(options));
+  program
+    .command('pause')
+    .description('pause crawls (by default, all)')
+    .argument('[crawls...]', CRAWLS)
+    .action(async (crawls) => (await import('../commands/control.ts')).pause(crawls));
+  program
+    .command('resume')
+    .description('resume crawls (by default, all), and retry their failed shards')
+    .argument('[crawls...]', CRAWLS)
+    .addOption(llmBudget)
+    .action(async (crawls, options) => (await import('../commands/control.ts')).resume(crawls, options));
+  program
+    .command('cancel')
+    .description('end a crawl, keeping what it has found')
+    .argument('[crawls...]', CRAWLS)
+    .option('--all', 'end every crawl')
+    .action(async (crawls, options) => (await import('../commands/control.ts')).cancel(crawls, options));
+}

@@ -1,0 +1,22 @@
+import { InvalidArgumentError, Option } from 'commander';
+
+export const LIST = 'a file, a URL, or - for standard input';
+export const CRAWLS = 'workflow ids, as status shows them';
+
+export const column = new Option('--column <name>', 'the column that holds the URLs');
+export const tag = new Option('--tag <source>', 'the source of rows that name none').argParser((text) => {
+  if (text.length === 0 || text.length > 100) throw new InvalidArgumentError('Use 1 to 100 characters.');
+  return text;
+});
+export const limit = new Option('--limit <count>', 'take at most this many URLs').argParser((text) => {
+  if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError('Use a whole number above 0.');
+  return Number(text);
+});
+export const json = new Option('--json', 'print JSON');
+
+export const llmBudget = new Option('--llm-budget <dollars>', 'the most that the crawl may spend on the LLM').argParser(
+  (text) => {
+    if (!/^\d{1,9}(\.\d+)?$/.test(text)) throw new InvalidArgumentError('Use a number of dollars, such as 2.50.');
+    return Number(text);
+  },
+);

@@ -1,0 +1,32 @@
+import type { Command } from 'commander';
+import { column, LIST, limit, llmBudget, tag } from './options.ts';
+
+export function addRunCommands(program: Command): void {
+  program.commandsGroup('Run:');
+  program
+    .command('demo')
+    .description('crawl a sample web into a throwaway index, and serve it')
+    .option('--exit', 'stop once the crawl is done')
+    .action(async (options) => (await import('../commands/demo.ts')).demo(options));
+  program
+    .command('up')
+    .description('run Postgres, Temporal, a worker and the feed, and crawl what is named')
+    .argument('[lists...]', LIST)
+    .addOption(column)
+    .addOption(tag)
+    .addOption(limit)
+    .addOption(llmBudget)
+    .action(async (lists, options) => (await import('../commands/up.ts')).up(lists, options));
+  program
+    .command('worker')
+    .description('run only a worker')
+    .action(async () => (await import('../commands/worker.ts')).worker());
+  program
+    .command('serve')
+    .description('run only the feed')
+    .action(async () => (await import('../commands/serve.ts')).serve());
+  program
+    .command('setup')
+    .description('fetch the programs that are needed, and say where they are')
+    .action(async () => (await import('../commands/setup.ts')).setup());
+}

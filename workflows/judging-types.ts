@@ -1,0 +1,5 @@
+export interface LlmUsage {
+  calls: number;
+  tokens: number;
+  dollars: number;
+}
