@@ -1,0 +1,131 @@
+import {
+  ArrowBigDown,
+  ArrowBigUp,
+  ArrowLeft,
+  ArrowRight,
+  Bookmark,
+  Flag,
+  Link,
+  Menu,
+  Search,
+  Shapes,
+  SlidersHorizontal,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import { downvote, share, toggleSaved, upvote } from '../feed/actions.ts';
+import { countFilters, usePreferences } from '../feed/preferences.ts';
+import { step } from '../feed/queue.ts';
+import { openPanel, type Stop, useCurrent, useFeed } from '../feed/store.ts';
+import { takeFocusFromSite } from '../stage/focus.ts';
+import { useBarGestures } from '../stage/gestures.ts';
+import { Tool } from '../ui/controls.tsx';
+import { compact, counted } from '../words.ts';
+import { Nameplate } from './nameplate.tsx';
+
+const DIVIDER = <span className="mx-2 h-4 w-px bg-line max-md:hidden" />;
+
+/** One row above the site on a desktop; two below it on a phone, with Next under the thumb. */
+export function Bar(): ReactNode {
+  const site = useCurrent();
+  const isAtStart = useFeed(({ trail }) => trail.cursor === 0);
+  const filters = usePreferences(countFilters);
+
+  return (
+    <header
+      {...useBarGestures(step)}
+      onPointerEnter={takeFocusFromSite}
+      className="shrink-0 touch-pinch-zoom border-line bg-paper pr-[max(0.5rem,env(safe-area-inset-right))] pl-[max(0.5rem,env(safe-area-inset-left))] max-md:border-t max-md:pb-[env(safe-area-inset-bottom)] md:flex md:h-11 md:items-center md:gap-3 md:border-b"
+    >
+      <Nameplate site={site} />
+      <nav aria-label="Feed" className="flex h-14 shrink-0 items-center justify-between md:h-auto">
+        <SiteTools site={site} />
+        {DIVIDER}
+        <Tool name="Search" hint="/" icon={Search} className="max-md:hidden" onClick={() => openPanel('search')} />
+        <Tool
+          name="Filters"
+          hint="F"
+          icon={SlidersHorizontal}
+          className="max-md:hidden"
+          aria-description={filters > 0 ? `${counted(filters, 'filter')} on` : undefined}
+          onClick={() => openPanel('filters')}
+        >
+          {filters > 0 && <Dot />}
+        </Tool>
+        <Tool name="Menu" icon={Menu} onClick={() => openPanel('menu')}>
+          {filters > 0 && <Dot className="md:hidden" />}
+        </Tool>
+        {DIVIDER}
+        <Tool
+          name="Previous"
+          hint="←"
+          icon={ArrowLeft}
+          className="border border-line text-ink max-md:order-first"
+          aria-disabled={isAtStart}
+          onClick={() => step(-1)}
+        />
+        <button
+          type="button"
+          title="Next (→)"
+          className="button primary gap-1.5 pr-3 aria-disabled:opacity-40 max-md:w-[28%] max-md:text-base md:ml-1.5 md:h-8.5"
+          aria-disabled={!site}
+          onClick={() => step(1)}
+        >
+          Next <ArrowRight />
+        </button>
+      </nav>
+    </header>
+  );
+}
+
+function Dot({ className = '' }: { className?: string }): ReactNode {
+  return (
+    <span className={`absolute top-[18%] right-[15%] size-2 rounded-full bg-brick ring-2 ring-paper ${className}`} />
+  );
+}
+
+/** They stay in place, and keep the focus, while there is no site. */
+function SiteTools({ site }: { site?: Stop }): ReactNode {
+  const hasSimilar = useFeed(({ features }) => features?.similar.available !== false);
+  const to = (act: (site: Stop) => unknown): object => ({ 'aria-disabled': !site, onClick: () => site && act(site) });
+  const filled = 'aria-pressed:*:fill-current';
+
+  return (
+    <>
+      <div className="flex items-center">
+        <Tool
+          name="Upvote"
+          hint="U"
+          icon={ArrowBigUp}
+          className={`${filled} aria-pressed:text-accent`}
+          aria-pressed={site?.vote === 1}
+          {...to(upvote)}
+        />
+        <span className="min-w-4 text-center text-sm font-semibold tabular-nums max-[22rem]:sr-only">
+          {site && <span className="sr-only">Score </span>}
+          {site && compact(site.score)}
+        </span>
+        <Tool
+          name="Downvote"
+          hint="D"
+          icon={ArrowBigDown}
+          className={`${filled} aria-pressed:text-brick`}
+          aria-pressed={site?.vote === -1}
+          {...to(downvote)}
+        />
+      </div>
+      <Tool
+        name="Save"
+        hint="S"
+        icon={Bookmark}
+        className={`${filled} aria-pressed:text-accent`}
+        aria-pressed={site?.saved ?? false}
+        {...to(toggleSaved)}
+      />
+      <div className="flex max-md:hidden">
+        {hasSimilar && <Tool name="More like this" hint="M" icon={Shapes} {...to(() => openPanel('similar'))} />}
+        <Tool name="Share" hint="C" icon={Link} {...to(share)} />
+        <Tool name="Report" hint="R" icon={Flag} {...to(() => openPanel('report'))} />
+      </div>
+    </>
+  );
+}

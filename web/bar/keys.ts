@@ -1,0 +1,51 @@
+import type { Site } from '../../api/types.ts';
+import { downvote, share, toggleSaved, upvote } from '../feed/actions.ts';
+import { usePreferences } from '../feed/preferences.ts';
+import { step } from '../feed/queue.ts';
+import { getCurrent, openPanel, useFeed } from '../feed/store.ts';
+import { giveFocusToSite } from '../stage/focus.ts';
+import { undoLast } from '../ui/notices.tsx';
+
+interface Shortcut {
+  keys: string[];
+  does: string;
+  run(): void;
+}
+
+const withSite = (run: (site: Site) => unknown) => (): void => {
+  const site = getCurrent();
+  if (site) run(site);
+};
+
+export const SHORTCUTS: Shortcut[] = [
+  { keys: ['ArrowRight', 'j'], does: 'Next site', run: () => step(1) },
+  { keys: ['ArrowLeft', 'k'], does: 'Previous site', run: () => step(-1) },
+  { keys: ['ArrowDown', ' '], does: 'Step into the site', run: giveFocusToSite },
+  { keys: ['o'], does: 'Open in a new tab', run: withSite(({ url }) => window.open(url, '_blank', 'noopener')) },
+  { keys: ['u'], does: 'Upvote', run: withSite(upvote) },
+  { keys: ['d'], does: 'Downvote', run: withSite(downvote) },
+  { keys: ['z'], does: 'Undo a downvote', run: undoLast },
+  { keys: ['s'], does: 'Save', run: withSite(toggleSaved) },
+  { keys: ['m'], does: 'More like this', run: withSite(() => openPanel('similar')) },
+  { keys: ['i'], does: 'About this site', run: withSite(() => openPanel('about')) },
+  { keys: ['c'], does: 'Copy a link', run: withSite(share) },
+  { keys: ['r'], does: 'Report', run: withSite(() => openPanel('report')) },
+  { keys: ['/'], does: 'Search', run: () => openPanel('search') },
+  { keys: ['f'], does: 'Filters', run: () => openPanel('filters') },
+  { keys: ['b'], does: 'Saved sites', run: () => openPanel('saved') },
+  { keys: ['?'], does: 'Help', run: () => openPanel('help') },
+];
+
+export function onKey(event: KeyboardEvent): void {
+  if (event.altKey || event.ctrlKey || event.metaKey || useFeed.getState().panel) return;
+  const isLetter = /^\S$/.test(event.key);
+  if (isLetter && !usePreferences.getState().letterKeys) return;
+  if (event.key === ' ' && event.target instanceof HTMLButtonElement) return;
+
+  const key = isLetter ? event.key.toLowerCase() : event.key;
+  const shortcut = SHORTCUTS.find(({ keys }) => keys.includes(key));
+  if (!shortcut) return;
+  event.preventDefault();
+  // A key that is held down would spend, or downvote, dozens of sites unseen.
+  if (!event.repeat) shortcut.run();
+}

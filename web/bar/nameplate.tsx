@@ -1,0 +1,67 @@
+import { ArrowUpRight, Keyboard, Rss, Undo2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { openPanel, type Stop, useFeed } from '../feed/store.ts';
+import { useFocusGuard } from '../stage/focus.ts';
+import { OutLink, Tool } from '../ui/controls.tsx';
+import { House } from '../ui/house.tsx';
+import { addressOf, nameOf, sourceName } from '../words.ts';
+
+/** Whose site this is, and the ways out to it. */
+export function Nameplate({ site }: { site?: Stop }): ReactNode {
+  const siteHasKeys = useFocusGuard();
+  const returnHome = useFeed((feed) => feed.returnHome);
+  const [source] = site?.sources ?? [];
+
+  return (
+    <div className="-mb-1.5 flex h-11 min-w-0 grow items-center md:mb-0">
+      {site ? (
+        <>
+          <button
+            type="button"
+            aria-label={`About this site: ${nameOf(site)}`}
+            title="About this site (I)"
+            className="flex h-9 min-w-0 items-center gap-2 rounded-lg pr-2 pl-1.5 hover:bg-wash max-md:grow"
+            onClick={() => openPanel('about')}
+          >
+            <House name={site.url} className="-mt-0.5 size-6.5" />
+            <span dir="auto" className="truncate font-display font-medium md:max-w-md">
+              {nameOf(site)}
+            </span>
+          </button>
+          <OutLink
+            href={site.url}
+            aria-label={`Open in new tab: ${addressOf(site.url)}`}
+            title="Open in new tab (O)"
+            className="flex h-9 max-w-[45%] shrink-0 items-center gap-0.5 rounded-lg px-2 text-[0.8125rem] font-medium text-accent hover:bg-wash md:max-w-[min(45%,16rem)]"
+          >
+            <span className="truncate">{site.title ? addressOf(site.url) : 'Open'}</span>
+            <ArrowUpRight className="size-4" />
+          </OutLink>
+          {site.feedUrl && (
+            <OutLink href={site.feedUrl} aria-label="RSS feed" title="RSS feed" className="tool max-lg:hidden">
+              <Rss className="size-4" />
+            </OutLink>
+          )}
+          {returnHome && <Tool name="Back to this site’s home" icon={Undo2} onClick={returnHome} />}
+          {source && !siteHasKeys && (
+            <p className="ml-2 max-w-56 shrink-0 truncate text-[0.8125rem] text-soft max-xl:hidden">
+              {site.because ? 'for you, ' : ''}found via{' '}
+              <OutLink href={source.url ?? ''} className={source.url ? 'link' : ''}>
+                {sourceName(source.source)}
+              </OutLink>
+            </p>
+          )}
+        </>
+      ) : (
+        <p className="flex items-center gap-2 pl-1.5 font-display font-medium">
+          <img src="/favicon.svg" alt="" className="mx-0.5 -mt-0.5 size-5.5" /> homescroll
+        </p>
+      )}
+      {siteHasKeys && (
+        <p className="ml-auto flex shrink-0 items-center gap-1.5 rounded-full bg-wash px-3 py-1 text-xs text-soft max-md:hidden pointer-coarse:hidden">
+          <Keyboard className="size-4" /> <span className="max-lg:sr-only">Keys are going to the site</span>
+        </p>
+      )}
+    </div>
+  );
+}

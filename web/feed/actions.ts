@@ -1,0 +1,96 @@
+import type { ReportReason, Site } from '../../api/types.ts';
+import { api, messageOf } from '../api.ts';
+import { notify } from '../ui/notices.tsx';
+import { nameOf } from '../words.ts';
+import { refill, step } from './queue.ts';
+import { amend, changeTrail, closePanel, getCurrent, openPanel } from './store.ts';
+import { keep, returnTo } from './trail.ts';
+
+type Marks = Pick<Site, 'vote' | 'score' | 'saved'>;
+
+/** For each site with changes on their way: what the server last agreed to, and the end of the line. */
+const pending = new Map<number, { agreed: Marks; last?: Promise<boolean> }>();
+
+/** Shows a change at once, and sends it after any before it. In the end the screen shows what the server holds. */
+function mark(site: Site, change: Partial<Marks>, send: () => Promise<Partial<Marks>>): Promise<boolean> {
+  const { id, vote, score, saved } = site;
+  const line = pending.get(id) ?? { agreed: { vote, score, saved } };
+  pending.set(id, line);
+  amend(id, change);
+
+  const turn = Promise.resolve(line.last).then(async () => {
+    try {
+      Object.assign(line.agreed, await send());
+      return true;
+    } catch (error) {
+      notify(`That was not recorded. ${messageOf(error)}`);
+      return false;
+    } finally {
+      if (line.last === turn) {
+        pending.delete(id);
+        amend(id, line.agreed);
+      }
+    }
+  });
+  line.last = turn;
+  return turn;
+}
+
+function setVote(site: Site, value: Site['vote']): void {
+  void mark(site, { vote: value, score: site.score - site.vote + value }, async () => {
+    const { vote, score } = await api.vote({ siteId: site.id, value });
+    return { vote, score };
+  });
+}
+
+export function upvote(site: Site): void {
+  setVote(site, site.vote === 1 ? 0 : 1);
+}
+
+export function downvote(site: Site): void {
+  setVote(site, site.vote === -1 ? 0 : -1);
+  if (site.vote === -1) return;
+  step(1);
+  notify(`Downvoted ${nameOf(site)}`, () => {
+    changeTrail((trail) => returnTo(trail, site));
+    setVote(getCurrent() ?? site, site.vote);
+  });
+}
+
+/** Resolves to whether the server took the change. */
+export function setSaved(site: Site, saved: boolean): Promise<boolean> {
+  return mark(site, { saved }, () => api.save(site.id, saved).then(() => ({ saved })));
+}
+
+export function toggleSaved(site: Site): void {
+  void setSaved(site, !site.saved);
+}
+
+export async function report(site: Site, reason: ReportReason): Promise<void> {
+  try {
+    await api.report({ siteId: site.id, reason });
+    changeTrail((trail) => keep(trail, ({ id }) => id !== site.id));
+    closePanel();
+    notify('Reported. You will not be shown that site again.');
+    void refill();
+  } catch (error) {
+    notify(messageOf(error));
+  }
+}
+
+export const permalinkOf = ({ id }: Site): string => `${location.origin}/s/${id}`;
+
+export async function share(site: Site): Promise<void> {
+  const url = permalinkOf(site);
+  try {
+    if ('share' in navigator && matchMedia('(pointer: coarse)').matches) {
+      await navigator.share({ title: nameOf(site), url });
+    } else {
+      await navigator.clipboard.writeText(url);
+      notify('Link copied');
+    }
+  } catch (error) {
+    // A page served over plain HTTP has no clipboard. That panel shows the link to copy by hand.
+    if (!(error instanceof DOMException && error.name === 'AbortError')) openPanel('about');
+  }
+}

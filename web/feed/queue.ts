@@ -1,0 +1,108 @@
+import type { RandomQuery, Site } from '../../api/types.ts';
+import { ApiError, api, isGone, messageOf } from '../api.ts';
+import type { Verdict } from '../stage/probe.ts';
+import { notify } from '../ui/notices.tsx';
+import { browserLanguages, type Preferences, usePreferences } from './preferences.ts';
+import { amend, changeTrail, closePanel, getCurrent, useFeed } from './store.ts';
+import { aheadOf, append, back, forward, keep, visit } from './trail.ts';
+import { forgetViews, wasShown } from './views.ts';
+
+const REFILL_BELOW = 10;
+const PAGE_SIZE = 15;
+/** More failures in a row than this are more likely the reader's network than the sites, and would drain the queue. */
+const MAX_SKIPS_IN_A_ROW = 3;
+const MAX_SKIPS_REMEMBERED = 100;
+
+/** The refill under way. Its reply is dropped if the queue is restarted meanwhile. */
+let refilling: symbol | undefined;
+/** The permalink that the reader came by, until it has been opened. */
+let linkedId: string | undefined;
+let skipped: number[] = [];
+let skipsInARow = 0;
+
+function query(): RandomQuery {
+  const { topic, kind, source, language, adult, forYou, myLanguagesFirst } = usePreferences.getState();
+  const preferLanguage = myLanguagesFirst && language.length === 0 ? browserLanguages() : [];
+  // The server remembers what was viewed. The trail, which is bounded, covers the queue and views still on their way.
+  const exclude = [...useFeed.getState().trail.items.map(({ id }) => id), ...skipped];
+  return { count: PAGE_SIZE, topic, kind, source, language, adult, forYou, preferLanguage, exclude };
+}
+
+async function openLinkedSite(id: string): Promise<void> {
+  try {
+    const site = await api.site(id);
+    changeTrail((trail) => visit(trail, site));
+  } catch (error) {
+    if (!isGone(error)) throw error;
+    notify('That link leads to no site here.');
+  }
+  linkedId = undefined;
+}
+
+export async function refill(): Promise<void> {
+  if (refilling || aheadOf(useFeed.getState().trail).length >= REFILL_BELOW) return;
+  const turn = Symbol();
+  refilling = turn;
+  try {
+    if (linkedId) await openLinkedSite(linkedId);
+    const { sites, empty } = await api.random(query());
+    if (refilling === turn) useFeed.setState(({ trail }) => ({ trail: append(trail, sites), shortfall: empty }));
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    if (refilling === turn) useFeed.setState({ shortfall: error });
+  } finally {
+    if (refilling === turn) refilling = undefined;
+  }
+}
+
+export function begin(permalinkId: string | undefined): Promise<void> {
+  linkedId = permalinkId;
+  return refill();
+}
+
+export function step(direction: 1 | -1): void {
+  changeTrail(direction === 1 ? forward : back);
+  if (direction === 1) void refill();
+}
+
+export function show(site: Site): void {
+  changeTrail((trail) => visit(trail, site));
+  closePanel();
+}
+
+/** Keeps only the first `kept` sites, and goes on to a new queue. */
+function restart(kept: number): void {
+  refilling = undefined;
+  useFeed.setState(({ trail }) => {
+    const items = trail.items.slice(0, kept);
+    return { trail: { items, cursor: items.length }, shortfall: undefined };
+  });
+  void refill();
+}
+
+export function applyPreferences(change: Partial<Preferences>): void {
+  usePreferences.setState(change);
+  restart(useFeed.getState().trail.items.findLastIndex(({ id }) => wasShown(id)) + 1);
+}
+
+export async function startOver(): Promise<void> {
+  try {
+    await forgetViews();
+    skipped = [];
+    restart(0);
+  } catch (error) {
+    notify(messageOf(error));
+  }
+}
+
+/** A queued site that would not load is passed over. The server takes that as a hint to look for itself. */
+export function recordVerdict(id: number, verdict: Verdict): void {
+  amend(id, { verdict });
+  if (verdict === 'loads') skipsInARow = 0;
+  if (verdict !== 'fails' || ++skipsInARow > MAX_SKIPS_IN_A_ROW) return;
+  api.recheck(id).catch(() => {});
+  if (wasShown(id) || getCurrent()?.id === id) return;
+  skipped = [...skipped, id].slice(-MAX_SKIPS_REMEMBERED);
+  changeTrail((trail) => keep(trail, (site) => site.id !== id));
+  void refill();
+}

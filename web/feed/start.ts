@@ -1,0 +1,59 @@
+import { api } from '../api.ts';
+import { nameOf } from '../words.ts';
+import { begin, refill } from './queue.ts';
+import { getCurrent, PAGES, type Stop, useFeed } from './store.ts';
+import { countView, restoreViews, sendViews, wasShown } from './views.ts';
+
+const HISTORY_KEY = 'homescroll.history';
+
+/** So that Previous still works after a reload. Storage may be full or forbidden, which costs only that. */
+function readHistory(): Stop[] {
+  try {
+    const stored: Stop[] = JSON.parse(sessionStorage.getItem(HISTORY_KEY) ?? '[]');
+    return stored.filter(({ id, url }) => Number.isInteger(id) && URL.canParse(url));
+  } catch {
+    return [];
+  }
+}
+
+function writeHistory(): void {
+  const seen = useFeed.getState().trail.items.filter(({ id }) => wasShown(id));
+  try {
+    sessionStorage.setItem(HISTORY_KEY, JSON.stringify(seen.map((stop) => ({ ...stop, verdict: undefined }))));
+  } catch {
+    // See readHistory.
+  }
+}
+
+function followFeed(): void {
+  const { panel } = useFeed.getState();
+  const site = getCurrent();
+  const page = PAGES.find((name) => name === panel);
+  // On a phone a page covers the site.
+  if (site && !page) countView(site.id);
+  document.title = site ? `${nameOf(site)} · homescroll` : 'homescroll';
+
+  // Replaced, never pushed: pages opened inside a frame leave entries that would make the Back button seem dead.
+  const path = page ? `/${page}` : site ? `/s/${site.id}` : '/';
+  if (path !== location.pathname) history.replaceState(null, '', path);
+}
+
+export async function startFeed(): Promise<void> {
+  const [, first, second] = location.pathname.split('/');
+  const items = readHistory();
+  restoreViews(items.map(({ id }) => id));
+  useFeed.setState({ trail: { items, cursor: items.length }, panel: PAGES.find((name) => name === first) });
+  useFeed.subscribe((now, before) => {
+    if (now.trail !== before.trail || now.panel !== before.panel) followFeed();
+  });
+
+  window.addEventListener('pagehide', writeHistory);
+  window.addEventListener('online', () => {
+    sendViews();
+    void refill();
+  });
+
+  // One after the other, as each of two first requests would be given a visitor cookie of its own.
+  await begin(first === 's' ? second : undefined);
+  useFeed.setState({ features: await api.features().catch(() => undefined) });
+}

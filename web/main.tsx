@@ -1,0 +1,17 @@
+import { createRoot } from 'react-dom/client';
+import { Bar } from './bar/bar.tsx';
+import { onKey } from './bar/keys.ts';
+import { startFeed } from './feed/start.ts';
+import { Panels } from './panels/panels.tsx';
+import { Stage } from './stage/stage.tsx';
+
+void startFeed();
+window.addEventListener('keydown', onKey);
+
+createRoot(document.getElementById('root') as HTMLElement).render(
+  <div className="flex h-dvh flex-col-reverse md:flex-col">
+    <Bar />
+    <Stage />
+    <Panels />
+  </div>,
+);

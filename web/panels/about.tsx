@@ -1,0 +1,78 @@
+import { ArrowUpRight, Rss } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { permalinkOf } from '../feed/actions.ts';
+import { NO_FILTERS } from '../feed/preferences.ts';
+import { applyPreferences } from '../feed/queue.ts';
+import { closePanel, type Stop } from '../feed/store.ts';
+import { OutLink } from '../ui/controls.tsx';
+import { addressOf, counted, languageName, nameOf, slugName, sourceName } from '../words.ts';
+import { SiteHeading } from './site-list.tsx';
+
+export function About({ site }: { site: Stop }): ReactNode {
+  function wander(topic: string): void {
+    applyPreferences({ ...NO_FILTERS, topic: [topic] });
+    closePanel();
+  }
+
+  return (
+    <>
+      <SiteHeading site={site} />
+      {site.description && (
+        <p lang={site.language ?? undefined} dir="auto" className="leading-relaxed wrap-anywhere">
+          {site.description}
+        </p>
+      )}
+      <div className="flex flex-wrap gap-2">
+        <OutLink href={site.url} className="button primary">
+          Open in new tab <ArrowUpRight />
+        </OutLink>
+        {site.feedUrl && (
+          <OutLink href={site.feedUrl} className="button">
+            <Rss /> RSS feed
+          </OutLink>
+        )}
+      </div>
+      <dl className="grid grid-cols-[auto_minmax(0,1fr)] items-baseline gap-x-6 gap-y-3 border-t border-line pt-5 text-sm wrap-anywhere">
+        <Fact name="Found via">
+          {site.sources.map(({ source, url }) => (
+            <p key={`${source} ${url}`} className="truncate pb-0.5">
+              {sourceName(source)}{' '}
+              {url && (
+                <OutLink href={url} className="link text-soft">
+                  {addressOf(url)}
+                </OutLink>
+              )}
+            </p>
+          ))}
+        </Fact>
+        {site.because && <Fact name="For you">Because you liked {nameOf(site.because)}</Fact>}
+        {site.kind && <Fact name="Kind">{slugName(site.kind)}</Fact>}
+        {site.topics.length > 0 && (
+          <Fact name="Topics">
+            {site.topics.map((topic) => (
+              <button key={topic} type="button" className="link mr-3 min-h-6" onClick={() => wander(topic)}>
+                {slugName(topic)}
+              </button>
+            ))}
+          </Fact>
+        )}
+        {site.language && <Fact name="Language">{languageName(site.language)}</Fact>}
+        <Fact name="Readers">
+          {counted(site.score, 'point')}, {counted(site.views, 'view')}
+        </Fact>
+        <Fact name="Permalink">
+          <span className="select-all">{permalinkOf(site)}</span>
+        </Fact>
+      </dl>
+    </>
+  );
+}
+
+function Fact({ name, children }: { name: string; children: ReactNode }): ReactNode {
+  return (
+    <>
+      <dt className="label">{name}</dt>
+      <dd>{children}</dd>
+    </>
+  );
+}

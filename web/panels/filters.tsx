@@ -1,0 +1,119 @@
+import { type ReactNode, useState } from 'react';
+import type { Facet } from '../../api/types.ts';
+import { api } from '../api.ts';
+import {
+  browserLanguages,
+  countFilters,
+  FACETS,
+  type FacetName,
+  NO_FILTERS,
+  type Preferences,
+  usePreferences,
+} from '../feed/preferences.ts';
+import { applyPreferences } from '../feed/queue.ts';
+import { closePanel, useFeed } from '../feed/store.ts';
+import { Action, Switch } from '../ui/controls.tsx';
+import { useReply } from '../ui/use-reply.ts';
+import { compact, languageName, slugName, sourceName } from '../words.ts';
+import { Progress } from './site-list.tsx';
+
+const NAMERS = { topic: slugName, kind: slugName, language: languageName, source: sourceName };
+const SHOWN_AT_FIRST = 10;
+/** The most that the API takes for one filter. */
+const MAX_CHOSEN = 20;
+
+export function Filters(): ReactNode {
+  const facets = useReply(api.facets);
+  const hasForYou = useFeed(({ features }) => features?.similar.available !== false);
+  const [draft, setDraft] = useState(usePreferences.getState);
+  const change = (part: Partial<Preferences>): void => setDraft({ ...draft, ...part });
+
+  function apply(): void {
+    if (draft !== usePreferences.getState()) applyPreferences(draft);
+    closePanel();
+  }
+
+  return (
+    <>
+      <Progress reply={facets} />
+      {FACETS.map((name) => (
+        <Choices
+          key={name}
+          name={name}
+          facets={facets.value?.[name] ?? []}
+          chosen={draft[name]}
+          onChange={(chosen) => change({ [name]: chosen })}
+        />
+      ))}
+      <div className="border-t border-line pt-4">
+        {draft.language.length === 0 && (
+          <Switch
+            checked={draft.myLanguagesFirst}
+            onChange={() => change({ myLanguagesFirst: !draft.myLanguagesFirst })}
+          >
+            My browser’s languages first ({browserLanguages().map(languageName).join(', ')})
+          </Switch>
+        )}
+        {hasForYou && (
+          <Switch checked={draft.forYou} onChange={() => change({ forYou: !draft.forYou })}>
+            For you: mix in sites like those I upvote and save
+          </Switch>
+        )}
+        <Switch checked={draft.adult} onChange={() => change({ adult: !draft.adult })}>
+          Include adult sites
+        </Switch>
+      </div>
+      <div className="sticky -bottom-6 -mx-6 -mb-6 grid grid-cols-[auto_1fr] gap-2 border-t border-line bg-paper px-6 py-4">
+        <Action disabled={countFilters(draft) === 0} onClick={() => change(NO_FILTERS)}>
+          Clear
+        </Action>
+        <Action isPrimary onClick={apply}>
+          Show sites
+        </Action>
+      </div>
+    </>
+  );
+}
+
+interface ChoicesProps {
+  name: FacetName;
+  facets: Facet[];
+  chosen: string[];
+  onChange(chosen: string[]): void;
+}
+
+function Choices({ name, facets, chosen, onChange }: ChoicesProps): ReactNode {
+  const [showsAll, setShowsAll] = useState(false);
+  // A value that was chosen stays on offer even when no site has it any more, or it could never be unchosen.
+  const gone = chosen.filter((it) => !facets.some(({ value }) => value === it)).map((value) => ({ value, count: 0 }));
+  const all = [...facets, ...gone];
+  const shown = all.filter(({ value }, index) => showsAll || index < SHOWN_AT_FIRST || chosen.includes(value));
+  if (all.length === 0) return null;
+
+  return (
+    <fieldset className="flex min-w-0 flex-wrap gap-1.5">
+      <legend className="label mb-2.5">{name}</legend>
+      {shown.map(({ value, count }) => {
+        const isChosen = chosen.includes(value);
+        return (
+          <button
+            key={value}
+            type="button"
+            aria-pressed={isChosen}
+            disabled={!isChosen && chosen.length >= MAX_CHOSEN}
+            className="button group h-8 max-w-full gap-1.5 px-3 aria-pressed:border-accent aria-pressed:bg-accent aria-pressed:text-paper max-md:h-9"
+            onClick={() => onChange(isChosen ? chosen.filter((it) => it !== value) : [...chosen, value])}
+          >
+            <span className="truncate">{NAMERS[name](value)}</span>{' '}
+            <span className="text-xs font-normal text-soft group-aria-pressed:text-paper">{compact(count)}</span>
+          </button>
+        );
+      })}
+      {shown.length < all.length && (
+        <button type="button" className="link h-8 px-2 text-sm" onClick={() => setShowsAll(true)}>
+          {all.length - shown.length} more
+        </button>
+      )}
+    </fieldset>
+  );
+}

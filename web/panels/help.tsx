@@ -1,0 +1,47 @@
+import type { ReactNode } from 'react';
+import { SHORTCUTS } from '../bar/keys.ts';
+import { usePreferences } from '../feed/preferences.ts';
+import { Switch } from '../ui/controls.tsx';
+
+const KEY_NAMES: Record<string, string> = { ArrowRight: '→', ArrowLeft: '←', ArrowDown: '↓', ' ': 'Space' };
+
+export function Help(): ReactNode {
+  const letterKeys = usePreferences((preferences) => preferences.letterKeys);
+  return (
+    <>
+      <div className="space-y-3 text-[0.9375rem] leading-relaxed">
+        <p>
+          Every site here is somebody’s own. Upvotes and saves bring you more like them, and a downvote takes a site out
+          of your feed. There is no account: a cookie remembers what you have seen.
+        </p>
+        <p className="text-soft pointer-coarse:hidden">
+          Once you click in a site, the keys are its. To get them back, point at the bar or Tab out. Scrolling over the
+          bar also moves between sites.
+        </p>
+        <p className="hidden text-soft pointer-coarse:block">
+          Swipe the bar to move between sites. On most sites a sideways swipe of the page does the same.
+        </p>
+      </div>
+      <section className="border-t border-line pt-5">
+        <h3 className="label">Keys</h3>
+        <dl className="mt-3 grid gap-x-8 gap-y-2 text-sm sm:grid-cols-2">
+          {SHORTCUTS.map(({ keys, does }) => (
+            <div key={does} className="flex items-center justify-between gap-2">
+              <dt>{does}</dt>
+              <dd className="flex gap-1">
+                {keys.map((key) => (
+                  <kbd key={key} className="key">
+                    {KEY_NAMES[key] ?? key.toUpperCase()}
+                  </kbd>
+                ))}
+              </dd>
+            </div>
+          ))}
+        </dl>
+      </section>
+      <Switch checked={letterKeys} onChange={() => usePreferences.setState({ letterKeys: !letterKeys })}>
+        Use one-letter shortcuts
+      </Switch>
+    </>
+  );
+}

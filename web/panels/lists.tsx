@@ -1,0 +1,107 @@
+import { ArrowBigUp, Bookmark, Download } from 'lucide-react';
+import { type ReactNode, useCallback, useState } from 'react';
+import type { SimilarPage, Site, SitePage } from '../../api/types.ts';
+import { api } from '../api.ts';
+import { setSaved } from '../feed/actions.ts';
+import { usePreferences } from '../feed/preferences.ts';
+import { Tool } from '../ui/controls.tsx';
+import { Message } from '../ui/message.tsx';
+import { usePolling } from '../ui/use-polling.ts';
+import { useReply } from '../ui/use-reply.ts';
+import { compact, nameOf } from '../words.ts';
+import { Progress, SitePages, SiteRow } from './site-list.tsx';
+
+const loadSaves = (offset: number): Promise<SitePage> => api.saves({ offset });
+const loadLeaders = (offset: number): Promise<SitePage> =>
+  api.leaderboard({ offset, adult: usePreferences.getState().adult });
+
+export function Saved(): ReactNode {
+  return (
+    <SitePages
+      load={loadSaves}
+      row={(site) => <SavedRow key={site.id} site={site} />}
+      intro={
+        <div className="flex items-center justify-between gap-4 text-sm text-soft">
+          <p>Follow them in your feed reader.</p>
+          <a href="/api/saves.opml" download className="button text-ink">
+            <Download /> Export OPML
+          </a>
+        </div>
+      }
+      empty={
+        <Message title="Nothing saved yet">Save a site with the bookmark in the bar, and it will wait here.</Message>
+      }
+    />
+  );
+}
+
+/** An unsaved site keeps its row until the panel closes, so that a slip is easy to undo. */
+function SavedRow({ site }: { site: Site }): ReactNode {
+  const [saved, setShownAsSaved] = useState(true);
+
+  async function toggle(): Promise<void> {
+    setShownAsSaved(!saved);
+    if (!(await setSaved({ ...site, saved }, !saved))) setShownAsSaved(saved);
+  }
+
+  const className = 'aria-pressed:text-accent aria-pressed:*:fill-current';
+  return (
+    <SiteRow
+      site={{ ...site, saved }}
+      aside={
+        <Tool
+          name={`Save ${nameOf(site)}`}
+          icon={Bookmark}
+          aria-pressed={saved}
+          className={className}
+          onClick={toggle}
+        />
+      }
+    />
+  );
+}
+
+export function Leaderboard(): ReactNode {
+  const score = (site: Site): ReactNode => (
+    <p className="flex h-6 items-center gap-1 text-sm font-semibold text-accent tabular-nums">
+      <ArrowBigUp className="size-4 fill-current" />
+      <span className="sr-only">Score</span> {compact(site.score)}
+    </p>
+  );
+  return (
+    <SitePages
+      load={loadLeaders}
+      row={(site) => <SiteRow key={site.id} site={site} aside={score(site)} />}
+      intro={<p className="text-sm text-soft">The sites that readers here like best.</p>}
+      empty={<Message title="No favourites yet">Upvote a site you like, and it will be the first.</Message>}
+    />
+  );
+}
+
+const NOTHING_SIMILAR: Record<NonNullable<SimilarPage['empty']>, [title: string, text: string]> = {
+  'no-text': ['Nothing to go by', 'This site was added without being read, so there is no text to compare.'],
+  pending: ['Still reading this one', 'Its neighbours will appear here as soon as it has been indexed.'],
+  'no-match': ['One of a kind', 'No other site here resembles it.'],
+};
+
+export function Similar({ site }: { site: Site }): ReactNode {
+  const { id } = site;
+  const reply = useReply(useCallback(() => api.similar(id, { adult: usePreferences.getState().adult }), [id]));
+  const { sites = [], empty } = reply.value ?? {};
+  usePolling(reply.ask, empty === 'pending');
+
+  if (empty) return <Message title={NOTHING_SIMILAR[empty][0]}>{NOTHING_SIMILAR[empty][1]}</Message>;
+  return (
+    <>
+      <p className="shrink-0 truncate text-sm text-soft">
+        Neighbours of <bdi className="font-medium text-ink">{nameOf(site)}</bdi>
+      </p>
+      <ol className="-mt-2 empty:hidden">
+        {sites.map((it) => (
+          <SiteRow key={it.id} site={it} />
+        ))}
+      </ol>
+      <Progress reply={reply} />
+    </>
+  );
+}

@@ -1,0 +1,70 @@
+import {
+  Bookmark,
+  CircleHelp,
+  Flag,
+  HousePlus,
+  Info,
+  Link,
+  type LucideIcon,
+  Search,
+  Shapes,
+  SlidersHorizontal,
+  Trophy,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import { share } from '../feed/actions.ts';
+import { countFilters, usePreferences } from '../feed/preferences.ts';
+import { openPanel, type Panel, type Stop } from '../feed/store.ts';
+
+type Entry = [name: string, icon: LucideIcon, action: Panel | (() => void), note?: string];
+
+export function Menu({ site }: { site?: Stop }): ReactNode {
+  const filters = usePreferences(countFilters);
+  return (
+    <>
+      <Group
+        title="Wander"
+        entries={[
+          ['Search', Search, 'search'],
+          ['Filters', SlidersHorizontal, 'filters', filters > 0 ? `${filters} on` : undefined],
+          ['Saved sites', Bookmark, 'saved'],
+          ['Leaderboard', Trophy, 'top'],
+          ['Submit a site', HousePlus, 'submit'],
+          ['Help', CircleHelp, 'help'],
+        ]}
+      />
+      {site && (
+        <Group
+          title="This site"
+          entries={[
+            ['About', Info, 'about'],
+            ['More like this', Shapes, 'similar'],
+            ['Share', Link, () => share(site)],
+            ['Report', Flag, 'report'],
+          ]}
+        />
+      )}
+    </>
+  );
+}
+
+function Group({ title, entries }: { title: string; entries: Entry[] }): ReactNode {
+  return (
+    <section>
+      <h3 className="label">{title}</h3>
+      <div className="mt-2.5 grid grid-cols-2 gap-2">
+        {entries.map(([name, Icon, action, note]) => (
+          <button
+            key={name}
+            type="button"
+            className="flex min-h-13 items-center gap-3 rounded-xl border border-line bg-card px-3.5 text-left text-[0.9375rem] font-medium hover:bg-wash"
+            onClick={typeof action === 'string' ? () => openPanel(action) : action}
+          >
+            <Icon className="text-accent" /> {name}
+            {note && <span className="ml-auto text-xs text-brick">{note}</span>}
+          </button>
+        ))}
+      </div>
+    </section>
+  );
+}

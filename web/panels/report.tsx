@@ -1,0 +1,42 @@
+import { type ReactNode, useActionState } from 'react';
+import type { ReportReason, Site } from '../../api/types.ts';
+import { report } from '../feed/actions.ts';
+import { Action } from '../ui/controls.tsx';
+import { SiteHeading } from './site-list.tsx';
+
+const REASONS: Record<ReportReason, [name: string, meaning: string]> = {
+  broken: ['Broken', 'It does not load, or has gone.'],
+  'not-personal': ['Not personal', 'A company, a product or a publication.'],
+  spam: ['Spam', 'Made for advertisers or search engines, or a scam.'],
+  adult: ['Adult', 'Explicit, and not marked as such.'],
+};
+
+export function Report({ site }: { site: Site }): ReactNode {
+  const [, send, isSending] = useActionState(
+    (_: unknown, form: FormData) => report(site, form.get('reason') as ReportReason),
+    undefined,
+  );
+
+  return (
+    <form action={send} className="flex flex-col gap-5">
+      <SiteHeading site={site} />
+      <fieldset className="grid gap-2">
+        <legend className="label mb-2.5">What is wrong with it?</legend>
+        {Object.entries(REASONS).map(([reason, [name, meaning]]) => (
+          <label
+            key={reason}
+            className="flex cursor-pointer items-center gap-3.5 rounded-xl border border-line bg-card px-4 py-2.5 has-checked:border-accent"
+          >
+            <input type="radio" name="reason" value={reason} required className="size-4.5 shrink-0" />
+            <span className="font-medium">
+              {name} <span className="block text-sm font-normal text-soft">{meaning}</span>
+            </span>
+          </label>
+        ))}
+      </fieldset>
+      <Action isPrimary type="submit" disabled={isSending}>
+        Send report
+      </Action>
+    </form>
+  );
+}

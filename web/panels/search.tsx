@@ -1,0 +1,73 @@
+import { type ReactNode, useCallback, useEffect, useState } from 'react';
+import type { SearchHit } from '../../api/types.ts';
+import { api } from '../api.ts';
+import { usePreferences } from '../feed/preferences.ts';
+import { Message } from '../ui/message.tsx';
+import { SitePages, SiteRow } from './site-list.tsx';
+
+const TYPING_PAUSE_MS = 300;
+const MAX_LENGTH = 200;
+
+/** Outlives the panel, so that the reader can come back for the next result. */
+let lastQuery = new URLSearchParams(location.search).get('q')?.slice(0, MAX_LENGTH) ?? '';
+
+export function Search(): ReactNode {
+  const [typed, setTyped] = useState(lastQuery);
+  const [q, setQ] = useState(typed.trim());
+  const load = useCallback((offset: number) => api.search({ q, offset, adult: usePreferences.getState().adult }), [q]);
+
+  useEffect(() => {
+    const timer = setTimeout(() => setQ(typed.trim()), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [typed]);
+
+  useEffect(() => {
+    lastQuery = q;
+    history.replaceState(null, '', q ? `/search?${new URLSearchParams({ q })}` : '/search');
+  }, [q]);
+
+  return (
+    <>
+      <search>
+        <form action={() => setQ(typed.trim())}>
+          <input
+            data-first
+            type="search"
+            aria-label="Search sites"
+            placeholder="Moss, synthesizers, letterpress…"
+            className="field"
+            maxLength={MAX_LENGTH}
+            value={typed}
+            onChange={({ target }) => setTyped(target.value)}
+            onFocus={({ target }) => target.select()}
+          />
+        </form>
+      </search>
+      {q ? (
+        <SitePages
+          key={q}
+          load={load}
+          row={(hit) => <SiteRow key={hit.id} site={hit} text={snippetOf(hit)} />}
+          empty={<Message title="Nobody here writes about that">Try fewer words, or other ones.</Message>}
+        />
+      ) : (
+        <Message title="What are you curious about?">
+          Search the words of every home page. Put a "whole phrase" in quotes, and leave out a -word.
+        </Message>
+      )}
+    </>
+  );
+}
+
+function snippetOf({ snippet }: SearchHit): ReactNode {
+  if (snippet.length === 0) return undefined;
+  return snippet.map(({ text, match }, index) =>
+    match ? (
+      <mark key={index} className="rounded-xs bg-mark px-0.5 text-ink">
+        {text}
+      </mark>
+    ) : (
+      text
+    ),
+  );
+}

@@ -1,0 +1,101 @@
+import { ArrowUpRight } from 'lucide-react';
+import { type MouseEvent, type ReactNode, useCallback, useState } from 'react';
+import type { Site, SitePage } from '../../api/types.ts';
+import { show } from '../feed/queue.ts';
+import { Action, OutLink } from '../ui/controls.tsx';
+import { House } from '../ui/house.tsx';
+import { type Reply, useReply } from '../ui/use-reply.ts';
+import { addressOf, nameOf } from '../words.ts';
+
+export function SiteHeading({ site }: { site: Site }): ReactNode {
+  return (
+    <div className="flex items-center gap-4">
+      <House name={site.url} className="size-12" />
+      <div className="min-w-0">
+        <p dir="auto" className="line-clamp-2 font-display text-lg leading-snug font-medium wrap-anywhere">
+          {nameOf(site)}
+        </p>
+        <p className="truncate text-sm text-accent">{addressOf(site.url)}</p>
+      </div>
+    </div>
+  );
+}
+
+/** Opens a site in the feed or, if it refuses to be framed, in a tab of its own. */
+export function SiteLink({ site, className }: { site: Site; className: string }): ReactNode {
+  function open(event: MouseEvent): void {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    show(site);
+  }
+
+  return site.embeddable ? (
+    <a href={`/s/${site.id}`} className={className} onClick={open}>
+      {nameOf(site)}
+    </a>
+  ) : (
+    <OutLink href={site.url} className={className}>
+      {nameOf(site)} <ArrowUpRight className="inline size-4 text-soft" />
+      <span className="sr-only">(opens in a new tab)</span>
+    </OutLink>
+  );
+}
+
+export function SiteRow({ site, text, aside }: { site: Site; text?: ReactNode; aside?: ReactNode }): ReactNode {
+  return (
+    <li className="relative -mx-3 flex gap-3.5 rounded-xl p-3 hover:bg-wash/70">
+      <House name={site.url} className="size-9" />
+      <div lang={site.language ?? undefined} className="min-w-0 grow wrap-anywhere">
+        <h3 dir="auto" className="line-clamp-2 font-display text-[1.0625rem] leading-snug font-medium">
+          <SiteLink
+            site={site}
+            className="outline-none after:absolute after:inset-0 after:rounded-xl after:outline-accent focus-visible:after:outline-2"
+          />
+        </h3>
+        {site.title && <p className="truncate text-[0.8125rem] text-accent">{addressOf(site.url)}</p>}
+        <p dir="auto" className="mt-1 line-clamp-3 text-sm text-soft empty:hidden">
+          {text ?? site.description}
+        </p>
+      </div>
+      {aside}
+    </li>
+  );
+}
+
+/** Stands in for a reply that has not come, or has failed. */
+export function Progress({ reply: { value, error, ask } }: { reply: Reply<unknown> }): ReactNode {
+  if (value && !error) return null;
+  return (
+    <div className="m-auto space-y-4 py-8 text-center text-sm text-soft">
+      <p role="status">{error ?? 'Looking…'}</p>
+      {error && <Action onClick={ask}>Try again</Action>}
+    </div>
+  );
+}
+
+interface PagesProps<T extends Site> {
+  load(offset: number): Promise<SitePage<T>>;
+  row(site: T): ReactNode;
+  /** Above a list that has something in it. */
+  intro?: ReactNode;
+  empty: ReactNode;
+}
+
+/** A list that grows a page at a time. Give it a new key for a new `load`. */
+export function SitePages<T extends Site>({ load, row, intro, empty }: PagesProps<T>): ReactNode {
+  const [{ earlier, offset }, setPlace] = useState({ earlier: [] as T[], offset: 0 });
+  const reply = useReply(useCallback(() => load(offset), [load, offset]));
+  // By id, as a site that moves between two requests comes twice.
+  const sites = [...new Map([...earlier, ...(reply.value?.sites ?? [])].map((site) => [site.id, site])).values()];
+  const next = reply.value?.next;
+
+  if (reply.value && sites.length === 0) return empty;
+  return (
+    <>
+      {sites.length > 0 && intro}
+      <ol className="-mt-2 empty:hidden">{sites.map(row)}</ol>
+      <Progress reply={reply} />
+      {next && !reply.error && <Action onClick={() => setPlace({ earlier: sites, offset: next })}>Show more</Action>}
+    </>
+  );
+}

@@ -1,0 +1,94 @@
+import { CircleCheck, CircleX, LoaderCircle } from 'lucide-react';
+import { type ReactNode, useActionState, useState } from 'react';
+import type { Submission } from '../../api/types.ts';
+import { api, messageOf } from '../api.ts';
+import { useFeed } from '../feed/store.ts';
+import { Action } from '../ui/controls.tsx';
+import { Message } from '../ui/message.tsx';
+import { usePolling } from '../ui/use-polling.ts';
+import { useReply } from '../ui/use-reply.ts';
+import { addressOf } from '../words.ts';
+import { Progress, SiteLink } from './site-list.tsx';
+
+const ICONS = {
+  pending: <LoaderCircle className="mt-0.5 text-soft motion-safe:animate-spin" />,
+  accepted: <CircleCheck className="mt-0.5 text-accent" />,
+  rejected: <CircleX className="mt-0.5 text-brick" />,
+};
+
+export function Submit(): ReactNode {
+  const feature = useFeed(({ features }) => features?.submissions);
+  return feature?.available === false ? <Message title="Not just now">{feature.reason}</Message> : <SubmitForm />;
+}
+
+function SubmitForm(): ReactNode {
+  const [url, setUrl] = useState('');
+  const reply = useReply(api.submissions);
+  const submissions = reply.value?.submissions ?? [];
+  usePolling(
+    reply.ask,
+    submissions.some(({ status }) => status === 'pending'),
+  );
+
+  const [error, send, isSending] = useActionState(async () => {
+    try {
+      await api.submit({ url });
+      setUrl('');
+      reply.ask();
+      return '';
+    } catch (failure) {
+      return messageOf(failure);
+    }
+  }, '');
+
+  return (
+    <>
+      <p className="text-[0.9375rem] leading-relaxed text-soft">
+        Yours, or one you love. homescroll will visit it and, if it is somebody’s own, add it to the feed.
+      </p>
+      <form action={send} className="grid grid-cols-[1fr_auto] items-center gap-2">
+        <input
+          data-first
+          required
+          aria-label="Site address"
+          aria-invalid={error !== ''}
+          inputMode="url"
+          autoCapitalize="none"
+          spellCheck={false}
+          placeholder="example.org"
+          className="field"
+          value={url}
+          onChange={({ target }) => setUrl(target.value)}
+        />
+        <Action isPrimary type="submit" disabled={isSending}>
+          Submit
+        </Action>
+        <p role="alert" className="col-span-2 px-4 text-sm wrap-anywhere text-brick empty:sr-only">
+          {error}
+        </p>
+      </form>
+      <ul
+        aria-label="Your submissions"
+        aria-live="polite"
+        className="space-y-4 border-t border-line pt-5 empty:sr-only"
+      >
+        {submissions.map((submission) => (
+          <Outcome key={submission.id} submission={submission} />
+        ))}
+      </ul>
+      {reply.error && <Progress reply={reply} />}
+    </>
+  );
+}
+
+function Outcome({ submission: { url, status, message, site } }: { submission: Submission }): ReactNode {
+  return (
+    <li className="flex gap-3 wrap-anywhere">
+      {ICONS[status]}
+      <div className="min-w-0">
+        <p className="font-medium">{site ? <SiteLink site={site} className="link" /> : addressOf(url)}</p>
+        <p className="text-sm text-soft">{message}</p>
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,74 @@
+// While a framed site has the focus, the feed hears no keys. A site can take it by script, even when hidden and
+// inert, and the browser does not say whether the script or the reader moved it.
+import { useEffect, useState } from 'react';
+
+/** A site that takes the focus this soon after it appears did so by itself. */
+const SETTLING_MS = 1000;
+/** No event tells of the focus moving from one frame to another. */
+const WATCH_MS = 200;
+
+let settlesAt = 0;
+let invitedAt = Number.NEGATIVE_INFINITY;
+
+const shownFrame = (): HTMLElement | null => document.querySelector('iframe[data-shown]');
+const focusedFrame = (): HTMLElement | undefined =>
+  document.activeElement instanceof HTMLIFrameElement ? document.activeElement : undefined;
+
+export function noteSiteAppeared(): void {
+  settlesAt = performance.now() + SETTLING_MS;
+}
+
+export function giveFocusToSite(): void {
+  invitedAt = performance.now();
+  shownFrame()?.focus();
+}
+
+export function takeFocusFromSite(): void {
+  focusedFrame()?.blur();
+  window.focus();
+}
+
+/** Undoes thefts of the focus, and says whether the site rightly has it. */
+export function useFocusGuard(): boolean {
+  const [siteHasKeys, setSiteHasKeys] = useState(false);
+
+  useEffect(() => {
+    let rightful: HTMLElement | undefined;
+
+    function check(): void {
+      const frame = focusedFrame();
+      if (frame && frame !== rightful) {
+        const now = performance.now();
+        const isInvited = now - invitedAt < SETTLING_MS;
+        const isReachable = frame === shownFrame() && !document.querySelector('dialog[open]');
+        if (isReachable && (isInvited || now > settlesAt)) rightful = frame;
+        else {
+          const owner = rightful;
+          takeFocusFromSite();
+          owner?.focus({ preventScroll: true });
+        }
+      } else if (!frame && document.hasFocus()) rightful = document.activeElement as HTMLElement;
+      setSiteHasKeys(focusedFrame() !== undefined);
+    }
+
+    const listening = new AbortController();
+    const { signal } = listening;
+    // The active element changes only after `blur`.
+    window.addEventListener('blur', () => setTimeout(check), { signal });
+    window.addEventListener('focusin', check, { signal });
+    window.addEventListener(
+      'keydown',
+      ({ key }) => {
+        invitedAt = key === 'Tab' ? performance.now() : Number.NEGATIVE_INFINITY;
+      },
+      { signal, capture: true },
+    );
+    const watch = setInterval(check, WATCH_MS);
+    return () => {
+      listening.abort();
+      clearInterval(watch);
+    };
+  }, []);
+
+  return siteHasKeys;
+}

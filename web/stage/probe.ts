@@ -1,0 +1,44 @@
+// An iframe fires `load` for a refusal, a 404 and a dead host alike. An <object> fires `error` for them.
+
+export type Verdict = 'loads' | 'fails' | 'unknown';
+
+const PATIENCE_MS = 10_000;
+
+/** An <object> has no sandbox of its own, but inherits that of a frame around it, which here allows no scripts. */
+function load(url: string): Promise<Verdict> {
+  const wrapper = document.createElement('iframe');
+  wrapper.setAttribute('sandbox', 'allow-same-origin');
+  wrapper.className = 'invisible fixed top-0 size-px';
+  wrapper.inert = true;
+  wrapper.title = 'Check of the next site';
+  wrapper.srcdoc = '<!doctype html><meta name="referrer" content="strict-origin">';
+
+  return new Promise<Verdict>((resolve) => {
+    setTimeout(resolve, PATIENCE_MS, 'unknown');
+    wrapper.onload = () => {
+      const page = wrapper.contentDocument;
+      if (!page) return resolve('unknown');
+      const object = Object.assign(page.createElement('object'), { type: 'text/html', data: url });
+      object.onload = () => resolve('loads');
+      object.onerror = () => resolve('fails');
+      page.body.append(object);
+    };
+    document.body.append(wrapper);
+  }).finally(() => wrapper.remove());
+}
+
+/** Browsers differ, so it is first tried on two pages of our own: one that may be framed and one that may not. */
+async function selfTest(): Promise<boolean> {
+  const [allowed, refused] = await Promise.all([load('/probe.html'), load('/')]);
+  return allowed === 'loads' && refused === 'fails';
+}
+
+let isReliable: Promise<boolean> | undefined;
+
+/** Whether a frame would show the page. */
+export async function probe(url: string): Promise<Verdict> {
+  isReliable ??= selfTest();
+  if (!(await isReliable)) return 'unknown';
+  const verdict = await load(url);
+  return navigator.onLine ? verdict : 'unknown';
+}

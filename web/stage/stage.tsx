@@ -1,0 +1,53 @@
+import type { ReactNode } from 'react';
+import { step } from '../feed/queue.ts';
+import { type Stop, useFeed } from '../feed/store.ts';
+import { Street } from '../ui/house.tsx';
+import { Notices } from '../ui/notices.tsx';
+import { nameOf } from '../words.ts';
+import { EndOfTrail } from './end-of-trail.tsx';
+import { useSlots } from './gestures.ts';
+import { TitleCard } from './title-card.tsx';
+import { Visit } from './visit.tsx';
+
+const savesData = (navigator as { connection?: { saveData?: boolean } }).connection?.saveData;
+const SLOT = 'relative size-full shrink-0 snap-center snap-always overflow-clip';
+
+/** What a swipe uncovers. Never a live frame, which could scroll the feed to itself by taking the focus. */
+function Neighbour({ site }: { site?: Stop }): ReactNode {
+  return (
+    <div inert className={`${SLOT} hidden items-center p-6 any-pointer-coarse:flex`}>
+      {site ? <TitleCard site={site} /> : <Street name="nobody" />}
+    </div>
+  );
+}
+
+export function Stage(): ReactNode {
+  const { items, cursor } = useFeed(({ trail }) => trail);
+  const hasPanel = useFeed(({ panel }) => panel !== undefined);
+  const slots = useSlots(step);
+  const current = items[cursor];
+  // In an order that never changes, as a frame that is moved in the document loads again.
+  const live = items.slice(cursor, cursor + (savesData ? 1 : 2)).sort((a, b) => a.id - b.id);
+
+  return (
+    <main className="relative min-h-0 grow">
+      <h1 className="sr-only" aria-live="polite">
+        {current ? nameOf(current) : 'homescroll'}
+      </h1>
+      <div
+        ref={slots}
+        className="flex size-full snap-x snap-mandatory overscroll-x-contain [scrollbar-width:none] any-pointer-coarse:overflow-x-auto"
+      >
+        <Neighbour site={items[cursor - 1]} />
+        <div className={SLOT}>
+          {live.map((site) => (
+            <Visit key={site.id} site={site} isCurrent={site === current} />
+          ))}
+          {!current && <EndOfTrail />}
+        </div>
+        <Neighbour site={items[cursor + 1]} />
+      </div>
+      {!hasPanel && <Notices />}
+    </main>
+  );
+}

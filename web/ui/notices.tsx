@@ -1,0 +1,56 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import { create } from 'zustand';
+
+interface Notice {
+  text: string;
+  undo?: () => void;
+}
+
+const SHOWN_MS = 7000;
+
+const useNotice = create<{ notice?: Notice }>(() => ({}));
+const dismiss = (): void => useNotice.setState({ notice: undefined });
+
+export const notify = (text: string, undo?: () => void): void => useNotice.setState({ notice: { text, undo } });
+
+export function undoLast(): void {
+  const undo = useNotice.getState().notice?.undo;
+  dismiss();
+  undo?.();
+}
+
+export function Notices(): ReactNode {
+  const { notice } = useNotice();
+  const [heldNotice, hold] = useState<Notice>();
+
+  useEffect(() => {
+    if (!notice || notice === heldNotice) return;
+    const timer = setTimeout(dismiss, SHOWN_MS);
+    return () => clearTimeout(timer);
+  }, [notice, heldNotice]);
+
+  return (
+    <div role="status" className="pointer-events-none absolute inset-x-3 bottom-4 z-10 flex justify-center">
+      {notice && (
+        <p
+          className="rise pointer-events-auto flex min-h-11 items-center gap-4 rounded-3xl bg-ink px-5 py-1 text-sm text-paper shadow-lg"
+          onPointerEnter={() => hold(notice)}
+          onPointerLeave={() => hold(undefined)}
+        >
+          <span className="min-w-0 wrap-anywhere">{notice.text}</span>
+          {notice.undo && (
+            <button
+              type="button"
+              className="h-9 shrink-0 font-semibold underline underline-offset-3 outline-paper"
+              onFocus={() => hold(notice)}
+              onBlur={() => hold(undefined)}
+              onClick={undoLast}
+            >
+              Undo
+            </button>
+          )}
+        </p>
+      )}
+    </div>
+  );
+}
