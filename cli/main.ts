@@ -28,3 +28,11 @@ try {
   say(`homescroll: ${(error as Error).message}`);
   process.exitCode = 1;
 }
+
+// The command has stopped all that it started. A connection that is still retrying must not keep it from ending.
+await Promise.all(
+  [process.stdout, process.stderr].map(
+    (stream) => new Promise((flushed) => stream.on('error', flushed).write('', flushed)),
+  ),
+);
+process.exit();

@@ -11,6 +11,8 @@ export function installTemporalLogger(log: Logger): void {
   installed = true;
   Runtime.install({
     logger: new DefaultLogger('INFO', ({ level, message, meta = {} }) => {
+      // True of the LLM's worker, by design.
+      if (message.startsWith('No workflows registered')) return;
       const { activityType, workflowId, attempt, error } = meta;
       const cause = error instanceof Error ? error.message : error;
       log[LEVELS[level]]({ activityType, workflowId, attempt, cause }, message);

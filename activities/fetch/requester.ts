@@ -88,11 +88,11 @@ export class Requester {
 export async function followRedirects(
   start: URL,
   get: (url: URL) => Promise<Reply | Setback>,
-): Promise<(Reply & { url: URL }) | Setback> {
+): Promise<(Reply & { url: URL }) | (Setback & { redirected?: true })> {
   const seen = new Set<string>();
   for (let url = start; ; ) {
     const reply = await get(url);
-    if (reply.kind !== 'reply') return reply;
+    if (reply.kind !== 'reply') return seen.size > 0 ? { ...reply, redirected: true } : reply;
     if (!isRedirect(reply)) return { ...reply, url };
     seen.add(url.href);
 

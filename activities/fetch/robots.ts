@@ -48,11 +48,9 @@ export class Robots {
   }
 
   async #download(origin: string, visit: Visit): Promise<Download | Setback> {
-    let requests = 0;
-    const reply = await followRedirects(new URL('/robots.txt', origin), (url) => {
-      requests++;
-      return this.#requester.get(url, 'robots', visit, 0);
-    });
+    const reply = await followRedirects(new URL('/robots.txt', origin), (url) =>
+      this.#requester.get(url, 'robots', visit, 0),
+    );
 
     const download: Download = { kind: 'downloaded' };
     if (reply.kind === 'reply') {
@@ -63,7 +61,7 @@ export class Robots {
         return trouble.reason === 'server-error' ? { ...trouble, reason: 'robots-unavailable' } : trouble;
       if (reply.body) download.file = { body: reply.body, contentEncoding: reply.headers['content-encoding'] };
     } else {
-      const redirectsToNowhere = reply.kind === 'rejected' && (requests > 1 || reply.reason === 'bad-redirect');
+      const redirectsToNowhere = reply.kind === 'rejected' && (reply.redirected || reply.reason === 'bad-redirect');
       if (!redirectsToNowhere) return reply;
     }
     this.#cache.set(origin, download);

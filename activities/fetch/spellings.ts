@@ -3,7 +3,7 @@ import { getDomain } from 'tldts';
 import type { Failure, Reason } from '../outcome.ts';
 import { speaksPlainText } from './network-errors.ts';
 
-// How far an attempt got. Any other reason means that the site itself answered.
+// How far an attempt got. Any other reason, or any failure after a redirect, means that the site itself answered.
 const PROGRESS: Partial<Record<Reason, number>> = {
   'no-such-host': 0,
   'private-address': 1,
@@ -16,8 +16,10 @@ const PROGRESS: Partial<Record<Reason, number>> = {
   'bad-response': 3,
 };
 const ANSWERED = 4;
-const progress = ({ reason }: Failure): number => PROGRESS[reason] ?? ANSWERED;
+const progress = (failure: Failure): number =>
+  'redirected' in failure ? ANSWERED : (PROGRESS[failure.reason] ?? ANSWERED);
 
+const ABOUT_THE_NAME: Reason[] = ['no-such-host', 'dns-failure', 'private-address'];
 // An owner's wishes hold under every spelling.
 const BINDING: Reason[] = ['robots', 'rate-limited', 'crashed'];
 
@@ -31,7 +33,7 @@ export async function trySpellings<T extends { kind: string }>(
 ): Promise<T | Failure> {
   const result = await trySchemes(listed, attempt);
   if (!isFailure(result) || result.kind === 'deferred' || progress(result) === ANSWERED) return result;
-  if (getDomain(listed.hostname, { allowPrivateDomains: true }) !== listed.hostname) return result;
+  if (getDomain(listed.hostname) !== listed.hostname) return result;
 
   const withWww = new URL(listed);
   withWww.hostname = `www.${listed.hostname}`;
@@ -48,7 +50,7 @@ async function trySchemes<T extends { kind: string }>(
 
   const secure = await attempt(withScheme(listed, 'https:'));
   if (!isFailure(secure) || BINDING.includes(secure.reason)) return secure;
-  if (['no-such-host', 'dns-failure', 'private-address'].includes(secure.reason)) return secure;
+  if (progress(secure) < ANSWERED && ABOUT_THE_NAME.includes(secure.reason)) return secure;
   // Where only HTTP was promised, HTTPS may well be some other site's error page.
   const worthTrying = listed.port ? speaksPlainText(secure) : listedAsHttp || progress(secure) < ANSWERED;
   if (!worthTrying) return secure;

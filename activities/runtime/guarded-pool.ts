@@ -63,6 +63,7 @@ export class GuardedPool {
 class Cell {
   readonly #options: GuardedPoolOptions;
   readonly #gate: Gate;
+  readonly #discardedFor = new WeakMap<Piscina, unknown>();
   #threads: Piscina | undefined;
   #closed = false;
 
@@ -76,15 +77,15 @@ class Cell {
       if (this.#closed) throw new Error('The worker is shutting down.');
       this.#threads ??= this.#start();
       const threads = this.#threads;
-      let hung = false;
-      const watchdog = setTimeout(() => {
-        hung = true;
-        this.#discard(threads);
-      }, this.#options.hangMs);
+      const { hangMs } = this.#options;
+      const watchdog = setTimeout(
+        () => this.#discard(threads, new Error(`no result after ${hangMs / 1000} s`)),
+        hangMs,
+      );
       try {
         return await threads.run(input, { name });
       } catch (error) {
-        throw hung ? new Error(`no result after ${this.#options.hangMs / 1000} s`) : error;
+        throw this.#discardedFor.get(threads) ?? error;
       } finally {
         clearTimeout(watchdog);
       }
@@ -109,13 +110,14 @@ class Cell {
       recordTiming: false,
       resourceLimits: { maxOldGenerationSizeMb: THREAD_HEAP_MB },
     });
-    // A thread that dies between tasks has nobody to blame, and is simply replaced.
-    threads.on('error', () => {});
+    // A thread died with no task in hand. Any that wait for it would wait for ever.
+    threads.on('error', (error: unknown) => this.#discard(threads, error));
     return threads;
   }
 
-  #discard(threads: Piscina): void {
+  #discard(threads: Piscina, cause: unknown): void {
     if (this.#threads !== threads) return;
+    this.#discardedFor.set(threads, cause);
     this.#threads = undefined;
     void threads.destroy();
   }

@@ -56,8 +56,8 @@ export async function connectTemporal(cleanup: AsyncDisposableStack, settings: S
   const target = temporalAddress ? undefined : await ownServer();
   try {
     const { connectionOptions, namespace = 'default' } = target ?? loadClientConnectConfig();
+    // Left to close with the process: a retry that falls due on a closed connection throws from its timer.
     const connection = await Connection.connect({ ...connectionOptions, connectTimeout: '10s' });
-    cleanup.defer(() => connection.close());
     await connection.workflowService.describeNamespace({ namespace });
     return { client: new Client({ connection, namespace }), connectionOptions, namespace, uiUrl: target?.uiUrl };
   } catch (error) {

@@ -54,6 +54,8 @@ export async function startWeb() {
       HOMESCROLL_ALLOW_NETS: '127.0.0.0/8',
       // Every site here has the same address.
       HOMESCROLL_PER_ADDRESS: '300',
+      // Tests hold requests open while they do something else, which a busy machine may do slowly.
+      HOMESCROLL_TIMEOUT_MS: '120000',
     },
     url: (name: string, path = '/') => `http://${name}.test:${port}${path}`,
     /** `count` addresses, each its own domain. */
