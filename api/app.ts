@@ -1,13 +1,25 @@
-import { fileURLToPath } from 'node:url';
 import type { Client } from '@temporalio/client';
-import express, { type Express } from 'express';
+import compression from 'compression';
+import express, { type Express, type RequestHandler, Router } from 'express';
 import type { Logger } from 'pino';
 import type { Db } from '../db/database.ts';
-
-export interface ApiSettings {
-  /** The feed's origin, against which framing is judged. */
-  publicUrl: URL;
-}
+import { highestSiteId } from '../db/feed/sampling.ts';
+import { sharedSecret } from '../db/secrets.ts';
+import { Catalogue } from './catalogue.ts';
+import { similarFeature, submissionsFeature } from './features.ts';
+import { clientFiles } from './http/client-files.ts';
+import { ApiError, MAX_BODY_KB, replyToErrors } from './http/errors.ts';
+import { describeApi } from './http/openapi.ts';
+import { mount, route } from './http/route.ts';
+import { limitRate, sameOriginOnly, securityHeaders } from './http/security.ts';
+import { identifyVisitor } from './http/visitor.ts';
+import * as replies from './replies.ts';
+import { feedRoutes } from './routes/feed.ts';
+import { findingRoutes } from './routes/finding.ts';
+import { reactionRoutes } from './routes/reactions.ts';
+import { saveRoutes } from './routes/saves.ts';
+import { submissionRoutes } from './routes/submissions.ts';
+import type { ApiSettings } from './settings.ts';
 
 export interface ApiParts {
   db: Db;
@@ -15,20 +27,67 @@ export interface ApiParts {
   log: Logger;
   /** Absent when only the feed is being served. */
   temporal?: Client;
+  /** Whether the embedding workflow has been started. */
+  isEmbedding?: boolean;
   /** Throws unless whatever else this process runs is working. */
   checkHealth?: () => Promise<void>;
 }
 
-export async function createApp({ db, checkHealth }: ApiParts): Promise<Express> {
+const notFound: RequestHandler = ({ method }) => {
+  throw new ApiError('not-found', `Nothing here answers ${method}. /api/openapi.json lists the routes.`);
+};
+
+export async function createApp(parts: ApiParts): Promise<Express> {
+  const { db, settings, log, checkHealth } = parts;
   const app = express();
+  app.set('trust proxy', settings.trustedProxies);
+  app.use(securityHeaders(settings.publicUrl));
   app.get('/healthz', async (_request, response) => {
-    try {
-      await Promise.all([db.selectFrom('secrets').select('name').limit(1).execute(), checkHealth?.()]);
-      response.json({ ok: true });
-    } catch {
-      response.status(503).json({ ok: false });
-    }
+    const ok = await Promise.all([highestSiteId(db), checkHealth?.()]).then(Boolean, () => false);
+    response
+      .status(ok ? 200 : 503)
+      .set('cache-control', 'no-store')
+      .json({ ok });
   });
-  app.use(express.static(fileURLToPath(new URL('../web', import.meta.url))));
+  app.use('/api', await createApi(parts), notFound);
+  app.use(compression(), clientFiles(), notFound);
+  app.use(replyToErrors(log));
   return app;
+}
+
+async function createApi(parts: ApiParts): Promise<Router> {
+  const { db, settings } = parts;
+  const catalogue = new Catalogue(db, settings);
+  const routes = [
+    ...feedRoutes(catalogue),
+    ...reactionRoutes(catalogue),
+    ...saveRoutes(catalogue),
+    ...findingRoutes(catalogue, parts),
+    ...submissionRoutes(catalogue, parts),
+    route({
+      method: 'get',
+      path: '/features',
+      summary: 'Which optional features work here, and why not',
+      reply: replies.features,
+      handle: async () => ({ similar: await similarFeature(parts), submissions: submissionsFeature(parts) }),
+    }),
+  ];
+  const description = describeApi(routes);
+
+  const api = Router();
+  api.use((_request, response, next) => {
+    response.set('cache-control', 'no-store');
+    next();
+  });
+  api.use(
+    // Before the limit, so that a framed site cannot use up its reader's requests.
+    sameOriginOnly(settings.publicUrl),
+    limitRate(settings.requestsPerMinute, 'requests', 'minute'),
+    identifyVisitor(await sharedSecret(db, 'cookie'), settings.publicUrl),
+    // Whatever the Content-Type, so that a plain `curl -d` works.
+    express.json({ limit: `${MAX_BODY_KB}kb`, type: () => true }),
+  );
+  for (const described of routes) mount(api, described);
+  api.get('/openapi.json', (_request, response) => response.json(description));
+  return api;
 }

@@ -78,7 +78,7 @@ export interface Filters {
 export interface RandomQuery extends Filters {
   /** 15 by default, at most 100. */
   count?: number;
-  /** Ids to leave out, at most 1,000. A browser sends only its queue, since the server remembers what was viewed. */
+  /** Ids to leave out, at most 5,000. A browser sends only its queue, since the server remembers what was viewed. */
   exclude?: number[];
   /**
    * The default for a reader who has chosen no language: send `navigator.languages`. Sites in these languages or in an

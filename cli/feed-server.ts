@@ -1,5 +1,6 @@
 import { createServer, type RequestListener } from 'node:http';
 import { type ApiParts, createApp } from '../api/app.ts';
+import { ApiError } from '../api/http/errors.ts';
 import { LOOPBACK, listen } from './services/ports.ts';
 import { DEFAULT_PORT, readApiSettings } from './settings/api.ts';
 import { choosePort } from './settings/services.ts';
@@ -10,12 +11,16 @@ export interface FeedServer {
   open(parts: Omit<ApiParts, 'settings'>): Promise<void>;
 }
 
+const STARTING = JSON.stringify(new ApiError('unavailable', 'The server is starting.').body);
+// Room for the longest `exclude` that the API takes.
+const MAX_HEADER_BYTES = 96 * 1024;
+
 /** Takes the port first, so that a busy one is reported before anything else has been started. */
 export async function reserveFeed(cleanup: AsyncDisposableStack, strictPorts: boolean): Promise<FeedServer> {
   const starting: RequestListener = (_request, response) =>
-    response.writeHead(503, { 'retry-after': '1' }).end('Starting.');
+    response.writeHead(503, { 'retry-after': '1', 'content-type': 'application/json' }).end(STARTING);
   let handle = starting;
-  const server = createServer((request, response) => handle(request, response));
+  const server = createServer({ maxHeaderSize: MAX_HEADER_BYTES }, (request, response) => handle(request, response));
   const host = process.env.HOMESCROLL_HOST?.trim() || LOOPBACK;
   const port = await listen(server, choosePort('PORT', DEFAULT_PORT, strictPorts), host);
   cleanup.defer(() => server.close().closeAllConnections());

@@ -11,7 +11,7 @@ export interface Tables {
     created_at: Generated<Date>;
     score: Generated<number>;
     views: Generated<number>;
-    random_key: Generated<number>;
+    hidden: Generated<boolean>;
     title: Generated<string>;
     description: Generated<string>;
     language: string | null;
@@ -28,6 +28,9 @@ export interface Tables {
     checked_at: Date | null;
   };
   votes: { site_id: number; visitor: string; value: number; voted_at: Generated<Date> };
+  seen: { visitor: string; site_id: number };
+  saves: { visitor: string; site_id: number; saved_at: Generated<Date> };
+  submissions: { id: Generated<string>; visitor: string; url: string; candidate_key: string; site_key: string };
   secrets: { name: string; value: string };
   crawls: {
     id: Generated<number>;

@@ -1,5 +1,6 @@
-import type { ApiSettings } from '../../api/app.ts';
-import { httpUrl, port } from './read.ts';
+import ipaddr from 'ipaddr.js';
+import type { ApiSettings } from '../../api/settings.ts';
+import { httpUrl, list, port, setting, wholeNumber } from './read.ts';
 
 export const DEFAULT_PORT = 3000;
 
@@ -8,5 +9,36 @@ export function readPublicUrl(listeningPort = port('PORT') ?? DEFAULT_PORT): URL
 }
 
 export function readApiSettings(listeningPort: number): ApiSettings {
-  return { publicUrl: readPublicUrl(listeningPort) };
+  const requests = readRateLimit() ?? 600;
+  const submissions = wholeNumber('HOMESCROLL_SUBMISSION_LIMIT', 0, 1_000_000);
+  return {
+    publicUrl: readPublicUrl(listeningPort),
+    minScore: wholeNumber('HOMESCROLL_MIN_SCORE', -1_000_000, 1_000_000) ?? 0,
+    minPersonalScore: readMinPersonalScore() ?? 0,
+    requestsPerMinute: requests === 'off' ? undefined : requests,
+    submissionsPerHour: submissions === 0 ? undefined : (submissions ?? (requests === 'off' ? undefined : 10)),
+    acceptsSubmissions: submissions !== 0,
+    trustedProxies: readTrustedProxies() ?? 0,
+  };
+}
+
+function readRateLimit(): number | 'off' | undefined {
+  return setting('HOMESCROLL_RATE_LIMIT', '"off", or requests a minute, such as 600', (text) => {
+    if (text.toLowerCase() === 'off') return 'off';
+    return /^[1-9]\d{0,8}$/.test(text) ? Number(text) : undefined;
+  });
+}
+
+function readMinPersonalScore(): number | undefined {
+  return setting('HOMESCROLL_MIN_PERSONAL_SCORE', 'a number from 0 to 1, such as 0.8', (text) =>
+    Number(text) >= 0 && Number(text) <= 1 ? Number(text) : undefined,
+  );
+}
+
+function readTrustedProxies(): number | string[] | undefined {
+  const name = 'HOMESCROLL_TRUST_PROXY';
+  if (/^\s*\d+\s*$/.test(process.env[name] ?? '')) return wholeNumber(name, 0, 10);
+  return list(name, 'the number of proxies in front of the feed, or their addresses, such as 10.0.0.0/8', (text) =>
+    (ipaddr.isValid(text) || ipaddr.isValidCIDR(text)) && !text.endsWith('/0') ? text : undefined,
+  );
 }

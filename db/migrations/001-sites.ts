@@ -14,7 +14,8 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       -- The sum of its votes.
       score integer not null default 0,
       views integer not null default 0,
-      random_key double precision not null default random(),
+      -- Taken down by the operator. A new crawl does not bring it back.
+      hidden boolean not null default false,
       title text not null default '',
       description text not null default '',
       language text,
@@ -32,7 +33,6 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       response_ms integer,
       checked_at timestamptz
     );
-    create index sites_by_random_key on sites (random_key);
     create index sites_by_frame_policy on sites (frame_policy) where frame_policy is not null;
 
     -- Apart from sites, which the feed reads and votes rewrite, so that those rows stay small.

@@ -1,3 +1,96 @@
-import type { Kysely } from 'kysely';
+import { type Kysely, sql } from 'kysely';
 
-export async function up(_db: Kysely<unknown>): Promise<void> {}
+export async function up(db: Kysely<unknown>): Promise<void> {
+  await sql`
+    -- All partial, so that an import writes to none of them.
+    create index sites_by_score on sites (score desc, id) where score > 0;
+    create index sites_by_language on sites (language) where language is not null;
+    create index sites_by_kind on sites (kind) where kind is not null;
+
+    create table seen (
+      visitor uuid not null,
+      site_id bigint not null references sites on delete cascade,
+      primary key (visitor, site_id)
+    );
+
+    create table saves (
+      visitor uuid not null,
+      site_id bigint not null references sites on delete cascade,
+      saved_at timestamptz not null default now(),
+      primary key (visitor, site_id)
+    );
+
+    create table reports (
+      visitor uuid not null,
+      site_id bigint not null references sites on delete cascade,
+      reason text not null,
+      reported_at timestamptz not null default now(),
+      primary key (visitor, site_id)
+    );
+
+    -- The outcome is read from the candidate or the site, by these keys.
+    create table submissions (
+      id uuid primary key default gen_random_uuid(),
+      visitor uuid not null,
+      url text not null,
+      candidate_key uuid not null,
+      site_key uuid not null,
+      submitted_at timestamptz not null default now(),
+      unique (visitor, candidate_key)
+    );
+
+    -- Each model's vectors have a table of their own, made when it is first used, since pgvector may come later.
+    create table embedding_models (
+      id integer generated always as identity primary key,
+      name text not null unique,
+      used_at timestamptz not null default now()
+    );
+    create table embedding_queue (model_id integer not null, site_id bigint not null, primary key (model_id, site_id));
+
+    do $$ begin
+      create extension if not exists vector;
+    exception when others then null;
+    end $$;
+  `.execute(db);
+
+  await sql
+    .raw(String.raw`
+    -- The parser takes a run of Chinese or Japanese for one word, this/that for a path and <this> for a tag.
+    -- They are split by a control character, which can be taken out of a snippet again.
+    create function split_words(text) returns text language sql immutable parallel safe
+      return regexp_replace($1, '[/<\u3040-\u30ff\u3400-\u9fff]', chr(3) || '\&' || chr(3), 'g');
+
+    -- Split, and without accents.
+    create function searchable(text) returns text language sql immutable parallel safe
+      return case when octet_length($1) = length($1) then split_words($1)
+        else normalize(regexp_replace(normalize(split_words($1), nfd), '[\u0300-\u036f]', '', 'g'), nfc) end;
+
+    -- The heading is indexed apart, so that the best matches for a common word are found without ranking them all.
+    create table site_words (
+      site_id bigint primary key references sites on delete cascade,
+      heading tsvector not null,
+      words tsvector not null
+    );
+    create index site_words_by_heading on site_words using gin (heading);
+    create index site_words_by_word on site_words using gin (words);
+
+    create function index_contents() returns trigger language plpgsql as $$ begin
+      insert into site_words (site_id, heading, words)
+      select site_id, heading, heading || to_tsvector('english', searchable(text))
+      from changed, lateral (
+        select setweight(to_tsvector('english', searchable(title || ' ' || translate(host, '.-', '  '))), 'A')
+          || setweight(to_tsvector('english', searchable(description)), 'B') as heading
+        from sites, substring(url from '//(?:www\.)?([^/:]*)') host where id = site_id offset 0
+      ) site
+      on conflict (site_id) do update set heading = excluded.heading, words = excluded.words;
+
+      insert into embedding_queue select id, site_id from embedding_models, changed on conflict do nothing;
+      return null;
+    end $$;
+    create trigger index_new_contents after insert on site_contents
+      referencing new table as changed for each statement execute function index_contents();
+    create trigger index_changed_contents after update on site_contents
+      referencing new table as changed for each statement execute function index_contents();
+  `)
+    .execute(db);
+}

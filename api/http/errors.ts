@@ -1,0 +1,57 @@
+import type { ErrorRequestHandler } from 'express';
+import type { Logger } from 'pino';
+import { isDatabaseUnavailable } from '../../db/database.ts';
+import type { ErrorBody, ErrorCode } from '../types.ts';
+
+export const STATUSES = {
+  'invalid-input': 400,
+  'cross-site': 403,
+  'not-found': 404,
+  'limit-reached': 409,
+  'too-large': 413,
+  'rate-limited': 429,
+  internal: 500,
+  'feature-unavailable': 501,
+  unavailable: 503,
+} satisfies Record<ErrorCode, number>;
+
+export const MAX_BODY_KB = 16;
+
+/** A refusal whose message is for the client. */
+export class ApiError extends Error {
+  override name = 'ApiError';
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+
+  get body(): ErrorBody {
+    return { error: { code: this.code, message: this.message } };
+  }
+}
+
+export const noSuchSite = (id: number): ApiError => new ApiError('not-found', `There is no site with the id ${id}.`);
+
+export function replyToErrors(log: Logger): ErrorRequestHandler {
+  return (error, request, response, _next) => {
+    const refusal = toApiError(error);
+    if (refusal.code === 'internal') log.error({ err: error, path: request.path }, 'A request failed');
+    if (response.headersSent) return void response.destroy();
+    if (refusal.code === 'unavailable') response.set('retry-after', '2');
+    response.status(STATUSES[refusal.code]).json(refusal.body);
+  };
+}
+
+function toApiError(error: unknown): ApiError {
+  if (error instanceof ApiError) return error;
+  // Express and its body parser mark the client's mistakes with a status.
+  const { status = 500, type } = error as { status?: number; type?: string };
+  if (status === 413) return new ApiError('too-large', `A request body may be at most ${MAX_BODY_KB} KB.`);
+  if (type === 'entity.parse.failed') return new ApiError('invalid-input', 'The request body is not a JSON object.');
+  if (status < 500) return new ApiError('invalid-input', `The request cannot be read: ${(error as Error).message}.`);
+  if (isDatabaseUnavailable(error))
+    return new ApiError('unavailable', 'The database is away or busy. Try again shortly.');
+  return new ApiError('internal', 'Something went wrong on the server.');
+}

@@ -1,0 +1,58 @@
+import type { RequestHandler, Response, Router } from 'express';
+import type { z } from 'zod';
+import { ApiError } from './errors.ts';
+
+/** One description serves Express, the checks on input and the OpenAPI document. */
+export interface Route<Params = unknown, Query = unknown, Body = unknown, Reply = unknown> {
+  method: 'get' | 'post' | 'put' | 'delete';
+  /** Under /api. */
+  path: string;
+  summary: string;
+  params?: z.ZodType<Params>;
+  query?: z.ZodType<Query>;
+  body?: z.ZodType<Body>;
+  /** Without it, the reply is 204. */
+  reply?: z.ZodType<Reply>;
+  /** The statuses of success, if not just 200. */
+  statuses?: number[];
+  /** The reply's media type, if it is not JSON. */
+  mediaType?: string;
+  guard?: RequestHandler;
+  handle(call: {
+    params: Params;
+    query: Query;
+    body: Body;
+    visitor: string;
+    response: Response;
+  }): Promise<NoInfer<Reply>>;
+}
+
+export const route = <Params, Query, Body, Reply = void>(described: Route<Params, Query, Body, Reply>): Route =>
+  described;
+
+export function mount(router: Router, described: Route): void {
+  const { method, path, guard, reply, mediaType } = described;
+  router[method](path, guard ?? [], (async (request, response) => {
+    const result = await described.handle({
+      params: check(described.params, request.params),
+      query: check(described.query, withoutBlanks(request.query)),
+      body: check(described.body, request.body ?? {}),
+      visitor: response.locals.visitor,
+      response,
+    });
+    if (!reply) response.status(204).end();
+    else if (mediaType) response.type(mediaType).send(result);
+    else response.json(result);
+  }) satisfies RequestHandler);
+}
+
+function check(schema: z.ZodType | undefined, given: unknown): unknown {
+  const { data, error } = schema?.safeParse(given) ?? {};
+  const [issue] = error?.issues ?? [];
+  if (issue) throw new ApiError('invalid-input', `${String(issue.path[0] ?? 'The body')} ${issue.message}.`);
+  return data;
+}
+
+/** `?count=` asks for the default. */
+const withoutBlanks = (query: object): object =>
+  Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ''));

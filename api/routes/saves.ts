@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import { savedIds, saveSite, unsaveSite } from '../../db/feed/reactions.ts';
+import type { Catalogue } from '../catalogue.ts';
+import { ApiError, noSuchSite } from '../http/errors.ts';
+import { type Route, route } from '../http/route.ts';
+import { MAX_SAVES, paging, siteParams } from '../inputs.ts';
+import { OPML } from '../opml.ts';
+import * as replies from '../replies.ts';
+
+export const saveRoutes = (catalogue: Catalogue): Route[] => [
+  route({
+    method: 'get',
+    path: '/saves',
+    summary: "The visitor's saved sites, newest first",
+    query: z.object(paging),
+    reply: replies.sitePage,
+    handle: ({ query, visitor }) => catalogue.page(query, visitor, (slice) => savedIds(catalogue.db, visitor, slice)),
+  }),
+  route({
+    method: 'get',
+    path: '/saves.opml',
+    summary: 'The saved sites, for a feed reader',
+    reply: z.string(),
+    mediaType: 'text/x-opml',
+    async handle({ visitor, response }) {
+      const ids = await savedIds(catalogue.db, visitor, { limit: MAX_SAVES, offset: 0 });
+      const sites = await catalogue.sites(ids, visitor);
+      response.attachment('homescroll.opml');
+      return OPML.head + sites.map(OPML.entry).join('') + OPML.tail;
+    },
+  }),
+  route({
+    method: 'put',
+    path: '/saves/:id',
+    summary: 'Save a site',
+    params: siteParams,
+    async handle({ params, visitor }) {
+      const outcome = await saveSite(catalogue.db, visitor, params.id, MAX_SAVES);
+      if (!outcome) throw noSuchSite(params.id);
+      if (outcome === 'full') throw new ApiError('limit-reached', `You can save ${MAX_SAVES} sites. Remove one first.`);
+    },
+  }),
+  route({
+    method: 'delete',
+    path: '/saves/:id',
+    summary: 'Remove a saved site',
+    params: siteParams,
+    handle: ({ params, visitor }) => unsaveSite(catalogue.db, visitor, params.id),
+  }),
+];

@@ -1,0 +1,129 @@
+import { randomUUID } from 'node:crypto';
+import { Readable } from 'node:stream';
+import { type Client, WorkflowExecutionAlreadyStartedError } from '@temporalio/client';
+import { z } from 'zod';
+import { normalizeUrl } from '../../activities/candidates/normalize-url.ts';
+import { readList } from '../../activities/candidates/read-list.ts';
+import { candidateKey, siteKey } from '../../activities/candidates/url-key.ts';
+import { REASONS, type Reason } from '../../activities/outcome.ts';
+import { addSubmission, deleteSubmission, readSubmissions, type SubmissionRow } from '../../db/feed/submissions.ts';
+import { deleteUpload, saveUploadPart } from '../../db/uploads.ts';
+import type { crawlSource } from '../../workflows/index.ts';
+import { CRAWL_QUEUE } from '../../workflows/messages.ts';
+import type { ApiParts } from '../app.ts';
+import type { Catalogue } from '../catalogue.ts';
+import { insistOn, submissionsFeature } from '../features.ts';
+import { ApiError } from '../http/errors.ts';
+import { type Route, route } from '../http/route.ts';
+import { limitRate } from '../http/security.ts';
+import { jsonBody, text } from '../inputs.ts';
+import * as replies from '../replies.ts';
+import type { Site, Submission } from '../types.ts';
+
+const LIST_NAME = 'submission.csv';
+const START_DEADLINE_MS = 10_000;
+
+export function submissionRoutes(catalogue: Catalogue, parts: ApiParts): Route[] {
+  const { db, log } = parts;
+
+  async function read(by: 'id' | 'visitor', value: string, visitor: string): Promise<Submission[]> {
+    const rows = await readSubmissions(db, by, value);
+    const ids = rows.flatMap(({ siteId }) => siteId ?? []);
+    const sites = new Map<number | null, Site>((await catalogue.sites(ids, visitor)).map((site) => [site.id, site]));
+    return rows.map((row) => {
+      const { id, url, submittedAt, siteId } = row;
+      return { id, url, submittedAt: submittedAt.toISOString(), ...outcome(row, sites.get(siteId)) };
+    });
+  }
+
+  async function readOne(id: string, visitor: string): Promise<Submission> {
+    const [submission] = await read('id', id, visitor);
+    if (!submission) throw new ApiError('not-found', 'There is no such submission.');
+    return submission;
+  }
+
+  /** Crawls a list of one. An address that is being crawled already is left to that crawl. */
+  async function crawl(temporal: Client, submissionId: string, key: string, list: Buffer): Promise<void> {
+    const upload = { id: randomUUID(), name: LIST_NAME };
+    await saveUploadPart(db, upload.id, 0, list);
+    try {
+      await temporal.withDeadline(Date.now() + START_DEADLINE_MS, () =>
+        temporal.workflow.start<typeof crawlSource>('crawlSource', {
+          workflowId: `submission-${key}`,
+          taskQueue: CRAWL_QUEUE,
+          args: [{ source: 'file', upload, tag: 'submitted' }],
+        }),
+      );
+    } catch (error) {
+      if (error instanceof WorkflowExecutionAlreadyStartedError) return deleteUpload(db, upload.id);
+      // The upload stays, in case the crawl did start and only the answer was lost.
+      await deleteSubmission(db, submissionId);
+      log.warn({ err: error }, 'A submission could not be started');
+      throw new ApiError('unavailable', 'The crawler is away. Submit the site again shortly.');
+    }
+  }
+
+  return [
+    route({
+      method: 'post',
+      path: '/submissions',
+      summary: 'Have a site crawled and judged like any other',
+      guard: limitRate(parts.settings.submissionsPerHour, 'submissions', 'hour'),
+      body: jsonBody({ url: text(8_192) }),
+      reply: replies.submission,
+      statuses: [200, 202],
+      async handle({ body, visitor, response }) {
+        insistOn(submissionsFeature(parts));
+        const { list, url } = await listOfOne(body.url);
+        const key = candidateKey(url);
+        const id = await addSubmission(db, { visitor, url: url.href, candidateKey: key, siteKey: siteKey(url) });
+        const submission = await readOne(id, visitor);
+        if (submission.status === 'pending' && parts.temporal) {
+          await crawl(parts.temporal, id, key, list);
+          response.status(202);
+        }
+        return submission;
+      },
+    }),
+    route({
+      method: 'get',
+      path: '/submissions',
+      summary: "The visitor's latest submissions",
+      reply: replies.submissionList,
+      handle: async ({ visitor }) => ({ submissions: await read('visitor', visitor, visitor) }),
+    }),
+    route({
+      method: 'get',
+      path: '/submissions/:id',
+      summary: 'What became of a submission',
+      params: z.object({ id: z.uuid('must be the id of a submission') }),
+      reply: replies.submission,
+      handle: ({ params, visitor }) => readOne(params.id, visitor),
+    }),
+  ];
+}
+
+/** The list to crawl, and the address that the crawler will read from it: a feed's address gives its site's. */
+async function listOfOne(typed: string): Promise<{ list: Buffer; url: URL }> {
+  const address = normalizeUrl(typed);
+  if ('problem' in address) throw new ApiError('invalid-input', `That cannot be submitted: ${address.problem}.`);
+  const list = Buffer.from(`url\n"${address.url.replaceAll('"', '""')}"\n`);
+  const chunks = await Array.fromAsync(readList(Readable.from(list), { name: LIST_NAME }));
+  const [candidate, another] = chunks.flatMap(({ candidates }) => candidates);
+  if (!candidate || another) throw new ApiError('invalid-input', 'Submit the address of one home page.');
+  return { list, url: new URL(candidate.url) };
+}
+
+/** Gives the reason but never the crawler's detail, which can describe the operator's network. */
+function outcome(row: SubmissionRow, site?: Site): Pick<Submission, 'status' | 'message' | 'reason' | 'site'> {
+  if (site) {
+    const message = site.embeddable ? 'It has been added.' : 'It cannot be framed, so it appears as a link in search.';
+    return { status: 'accepted', message, site };
+  }
+  if (row.siteId) return { status: 'rejected', reason: 'hidden', message: "This feed's operator has taken it down." };
+  if (!row.reason) return { status: 'pending', message: 'The crawler is on its way.' };
+  const why = REASONS[row.reason as Reason] ?? row.reason;
+  return row.rejected
+    ? { status: 'rejected', reason: row.reason, message: `It was not added: ${why}.` }
+    : { status: 'pending', reason: row.reason, message: `The crawler will try again: ${why}.` };
+}

@@ -1,0 +1,59 @@
+// Draws ids at random and keeps those that pass. Every site that could be shown is equally likely, which probing an
+// indexed random key does not give: there, a site's chance is the size of the gap before it.
+import { highestSiteId, idsInScope, keepShowable } from '../db/feed/sampling.ts';
+import type { Scope } from '../db/feed/scope.ts';
+import type { Catalogue } from './catalogue.ts';
+
+export interface Draw {
+  scope: Scope;
+  visitor: string;
+  count: number;
+  exclude: number[];
+}
+
+// Enough while about one id in twenty passes. Postgres stops looking once it has what was asked for.
+const DRAWS_PER_SITE = 20;
+const MIN_DRAWS = 200;
+const MAX_POOL = 100_000;
+
+export async function sampleSites(catalogue: Catalogue, { scope, visitor, count, exclude }: Draw): Promise<number[]> {
+  const { db } = catalogue;
+  const chosen: number[] = [];
+  const tried = new Set(exclude);
+  const attempt = async (ids: number[]): Promise<void> => {
+    const untried = ids.filter((id) => !tried.has(id) && tried.add(id));
+    chosen.push(...(await keepShowable(db, untried, scope, visitor, count - chosen.length)));
+  };
+  const draws = Math.max(MIN_DRAWS, count * DRAWS_PER_SITE);
+
+  if (count > 0 && !catalogue.hasSummary(poolKey(scope))) {
+    const highest = await highestSiteId(db);
+    await attempt(Array.from({ length: draws }, () => 1 + randomBelow(highest)));
+  }
+  if (chosen.length === count) return chosen;
+
+  // Few ids pass, so draw from a list of those that are in scope.
+  const pool = shuffled(await poolOf(catalogue, scope));
+  for (let size = draws; chosen.length < count; size *= 8) {
+    const ids = Array.from({ length: size }, () => pool.next().value).filter((id) => id !== undefined);
+    if (ids.length === 0) break;
+    await attempt(ids);
+  }
+  return chosen;
+}
+
+export const poolOf = (catalogue: Catalogue, scope: Scope): Promise<number[]> =>
+  catalogue.summary(poolKey(scope), () => idsInScope(catalogue.db, scope, MAX_POOL));
+
+/** Fisher-Yates, lazily and without changing `items`, so that taking a few of many is cheap. */
+export function* shuffled<T>(items: readonly T[]): Generator<T, undefined> {
+  const moved = new Map<number, number>();
+  for (let left = items.length; left > 0; left--) {
+    const place = randomBelow(left);
+    yield items[moved.get(place) ?? place] as T;
+    moved.set(place, moved.get(left - 1) ?? left - 1);
+  }
+}
+
+const poolKey = (scope: Scope): string => JSON.stringify(scope);
+const randomBelow = (limit: number): number => Math.floor(Math.random() * limit);

@@ -1,0 +1,74 @@
+// What a visitor does with a site. Each write gives undefined or false if there is no such site.
+import { sql } from 'kysely';
+import { type Db, transact } from '../database.ts';
+import type { Slice } from './listings.ts';
+
+/** Replaces the visitor's vote, and returns the site's new score. */
+export function castVote(db: Db, visitor: string, siteId: number, value: number): Promise<number | undefined> {
+  return transact(db, async (tx) => {
+    // Votes on a site take turns, so the next statement sees the vote that it replaces.
+    const site = await sql`select from sites where id = ${siteId} and not hidden for no key update`.execute(tx);
+    if (site.rows.length === 0) return undefined;
+    const mine = sql`visitor = ${visitor} and site_id = ${siteId}`;
+    const write =
+      value === 0
+        ? sql`delete from votes where ${mine}`
+        : sql`insert into votes (visitor, site_id, value) values (${visitor}, ${siteId}, ${value})
+            on conflict (visitor, site_id) do update set value = excluded.value, voted_at = now()`;
+    const { rows } = await sql<{ score: number }>`
+      with written as (${write})
+      update sites set score = score + ${value} - coalesce((select value from votes where ${mine}), 0)
+      where id = ${siteId} returning score`.execute(tx);
+    return rows[0]?.score;
+  });
+}
+
+/** Going back to a site, or reloading it, is not another view. */
+export async function recordView(db: Db, visitor: string, siteId: number): Promise<boolean> {
+  const { rows } = await sql`
+    with site as (select id from sites where id = ${siteId} and not hidden),
+    first as (insert into seen select ${visitor}, id from site on conflict do nothing returning site_id),
+    counted as (update sites set views = views + 1 where id = (select site_id from first))
+    select from site`.execute(db);
+  return rows.length > 0;
+}
+
+export async function forgetViews(db: Db, visitor: string): Promise<void> {
+  await db.deleteFrom('seen').where('visitor', '=', visitor).execute();
+}
+
+export async function saveSite(
+  db: Db,
+  visitor: string,
+  siteId: number,
+  maxSaves: number,
+): Promise<'saved' | 'full' | undefined> {
+  const { rows } = await sql<{ fits: boolean }>`
+    with site as (
+      select id, (select count(*) from saves where visitor = ${visitor} and site_id <> ${siteId}) < ${maxSaves} as fits
+      from sites where id = ${siteId} and not hidden
+    ), saved as (insert into saves (visitor, site_id) select ${visitor}, id from site where fits on conflict do nothing)
+    select fits from site`.execute(db);
+  return rows[0] && (rows[0].fits ? 'saved' : 'full');
+}
+
+export async function unsaveSite(db: Db, visitor: string, siteId: number): Promise<void> {
+  await db.deleteFrom('saves').where('visitor', '=', visitor).where('site_id', '=', siteId).execute();
+}
+
+export async function savedIds(db: Db, visitor: string, { limit, offset }: Slice): Promise<number[]> {
+  const { rows } = await sql<{ id: number }>`
+    select id from saves join sites on id = site_id where visitor = ${visitor} and not hidden
+    order by saved_at desc, id limit ${limit} offset ${offset}`.execute(db);
+  return rows.map(({ id }) => id);
+}
+
+/** The sites that the visitor upvoted or saved most lately. */
+export async function likedIds(db: Db, visitor: string, limit: number): Promise<number[]> {
+  const { rows } = await sql<{ id: number }>`
+    select id from (
+      select site_id, voted_at from votes where visitor = ${visitor} and value > 0
+      union all select site_id, saved_at from saves where visitor = ${visitor}
+    ) likes (id, at) group by id order by max(at) desc limit ${limit}`.execute(db);
+  return rows.map(({ id }) => id);
+}

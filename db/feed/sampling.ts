@@ -1,0 +1,49 @@
+import { sql } from 'kysely';
+import type { Db } from '../database.ts';
+import { inScope, newTo, type Scope } from './scope.ts';
+
+/** 0 for an empty index. */
+export async function highestSiteId(db: Db): Promise<number> {
+  const { rows } = await sql<{ id: number | null }>`select max(id) as id from sites`.execute(db);
+  return rows[0]?.id ?? 0;
+}
+
+/** The first `limit` of `ids` that are sites in scope and new to the visitor. It looks no further than it must. */
+export async function keepShowable(
+  db: Db,
+  ids: number[],
+  scope: Scope,
+  visitor: string,
+  limit: number,
+): Promise<number[]> {
+  const { rows } = await sql<{ id: number }>`
+    select s.id from unnest(${ids}::bigint[]) drawn (id), lateral (
+      select id from sites s where s.id = drawn.id and ${inScope(scope)} and ${newTo(visitor)} offset 0
+    ) s limit ${limit}`.execute(db);
+  return rows.map(({ id }) => id);
+}
+
+/** Every site in scope or, if there are over `limit`, a random choice of them. */
+export async function idsInScope(db: Db, scope: Scope, limit: number): Promise<number[]> {
+  const { rows } = await sql<{ ids: number[] | null }>`
+    select json_agg(id) as ids
+    from (select id from sites s where ${inScope(scope, 'all')} order by random() limit ${limit}) chosen`.execute(db);
+  return rows[0]?.ids ?? [];
+}
+
+export async function anyInScope(db: Db, scope: Scope): Promise<boolean> {
+  const { rows } = await sql`select from sites s where ${inScope(scope)} limit 1`.execute(db);
+  return rows.length > 0;
+}
+
+/** A batch is being worked on, or a crawl that began lately has yet to settle all its candidates. */
+export async function isCrawlUnderWay(db: Db): Promise<boolean> {
+  const { rows } = await sql`
+    select from batches where state = 'open' and lease_until > now()
+    union all
+    select from crawls where started_at > now() - interval '5 minutes' and (
+      select coalesce(sum(case name when 'candidates' then count else -count end) > 0, true)
+      from crawl_counts where crawl_id = crawls.id and name not in ('known', 'judging'))
+    limit 1`.execute(db);
+  return rows.length > 0;
+}

@@ -1,0 +1,56 @@
+// The one rule of visibility, which serves the feed, search, similar sites and the leaderboard. `s` is a row of sites.
+import { type RawBuilder, sql } from 'kysely';
+import type { Db } from '../database.ts';
+
+export interface Scope {
+  minScore: number;
+  minPersonalScore: number;
+  adult?: boolean;
+  topic?: string[];
+  kind?: string[];
+  source?: string[];
+  language?: string[];
+  /** Set to leave out sites that cannot be framed. */
+  framing?: { policies: string[]; httpsOnly: boolean };
+}
+
+export const UNKNOWN_LANGUAGE = 'und';
+
+/** `reach` says whether the query looks at a few rows or at all of them, as the source filter has a form for each. */
+export function inScope(scope: Scope, reach: 'few' | 'all' = 'few'): RawBuilder<boolean> {
+  const { minScore, minPersonalScore, adult, topic, kind, source, language, framing } = scope;
+  const conditions = [
+    sql`not s.hidden and s.score >= ${minScore} and coalesce(s.personal_score >= ${minPersonalScore}, true)`,
+    !adult && sql`not s.adult`,
+    framing && sql`(s.frame_policy is null or s.frame_policy = any(${framing.policies}))`,
+    framing?.httpsOnly && sql`starts_with(s.url, 'https:')`,
+    topic && sql`s.topics && ${topic}::text[]`,
+    kind && sql`s.kind = any(${kind})`,
+    language &&
+      sql`(s.language = any(${language}) or (${sql.lit(language.includes(UNKNOWN_LANGUAGE))} and s.language is null))`,
+    source &&
+      (reach === 'all'
+        ? sql`s.id in (select site_id from site_sources where source = any(${source}))`
+        : sql`(s.source = any(${source})
+            or (select true from site_sources where site_id = s.id and source = any(${source}) limit 1))`),
+  ];
+  return sql`${sql.join(conditions.filter(Boolean), sql` and `)}`;
+}
+
+/** The visitor has not viewed, downvoted or reported the site. `offset 0` keeps each test an index lookup. */
+export const newTo = (visitor: string): RawBuilder<boolean> => sql`
+  not exists (select from seen where visitor = ${visitor} and site_id = s.id offset 0)
+  and not exists (select from votes where visitor = ${visitor} and site_id = s.id and value < 0 offset 0)
+  and not exists (select from reports where visitor = ${visitor} and site_id = s.id offset 0)`;
+
+/** Every distinct policy, found by stepping through the index rather than reading it all. */
+export async function framePolicies(db: Db): Promise<string[]> {
+  const { rows } = await sql<{ policy: string }>`
+    with recursive policies (policy) as (
+      select min(frame_policy) from sites
+      union all
+      select (select min(frame_policy) from sites where frame_policy > policy) from policies where policy is not null
+    )
+    select policy from policies where policy is not null`.execute(db);
+  return rows.map(({ policy }) => policy);
+}

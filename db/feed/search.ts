@@ -1,0 +1,65 @@
+import { type RawBuilder, sql } from 'kysely';
+import type { Db } from '../database.ts';
+import type { Slice } from './listings.ts';
+import { inScope, type Scope } from './scope.ts';
+
+export interface Search {
+  text: string;
+  /** The key of the site that the text names, if it is an address. That site comes first, crawled or not. */
+  siteKey?: string;
+}
+
+export interface Match {
+  id: number;
+  /** Text in which each matching word lies between a pair of MATCH_MARK. */
+  snippet: string;
+}
+
+export const MATCH_MARK = '\u0001';
+const HEADLINE = `StartSel=${MATCH_MARK}, StopSel=${MATCH_MARK}, MaxFragments=1, MaxWords=32, MinWords=16, ShortWord=0`;
+
+// Ranking reads each site's words, so a common word is ranked among this many matches of each kind.
+const RANKED = 500;
+// How many matches are tried against the filters to find those.
+const TRIED = 20_000;
+
+export function searchSites(db: Db, search: Search, scope: Scope, { limit, offset }: Slice): Promise<Match[]> {
+  // Each run of ideographs is a phrase. Inside a phrase that is already quoted, the quotes would end it.
+  const text = search.text.replace(/"[^"]*"|([\u3040-\u30ff\u3400-\u9fff]+)/g, (all, run) => (run ? `"${run}"` : all));
+  const query = sql`websearch_to_tsquery('english', searchable(${text}))`;
+  // Snippets keep their accents.
+  const marked = sql`${query} || websearch_to_tsquery('english', split_words(${text}))`;
+  // A query of nothing but exclusions, which querytree gives as T, would read the whole index.
+  const matches = (column: string): RawBuilder<unknown> => sql`(
+    select site_id from (
+      select site_id from site_words where querytree(${query}) not in ('T', '') and ${sql.ref(column)} @@ ${query}
+      limit ${TRIED}
+    ) tried
+    where (select ${inScope(scope)} from sites s where id = site_id) limit ${RANKED})`;
+
+  return db.transaction().execute(async (tx) => {
+    // Under a limit, the planner would gamble on meeting matches early in a scan of the table.
+    await sql`
+      select set_config(name, value, true) from (values ('enable_seqscan', 'off'), ('jit', 'off'), ('work_mem', '64MB'),
+        ('max_parallel_workers_per_gather', '0'), ('statement_timeout', '5s')) settings (name, value)`.execute(tx);
+    const { rows } = await sql<Match>`
+      with ranked as (
+        select id, relevance * (select 1 + ln(1 + greatest(score, 0)) / 5 from sites where id = found.id) as rank
+        from (${matches('heading')} union ${matches('words')}) found (id), lateral (
+          -- The text may hold a word that the query excludes. As a function, this test does not search the index.
+          select ts_rank(words, ${query}, 1) as relevance from site_words
+          where site_id = id and ts_match_vq(words, ${query}) offset 0
+        ) matched
+        union all
+        select id, 'infinity' from sites s where key = ${search.siteKey ?? null} and ${inScope(scope)}
+      ), page as (
+        select id, max(rank) as rank from ranked group by id order by 2 desc, 1 limit ${limit} offset ${offset}
+      )
+      select id, coalesce((
+        select replace(ts_headline('english', split_words(replace(text, ${MATCH_MARK}, ' ')), ${marked},
+          ${HEADLINE}), chr(3), '')
+        from site_contents where site_id = id), '') as snippet
+      from page order by rank desc, id`.execute(tx);
+    return rows;
+  });
+}
