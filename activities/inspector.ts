@@ -1,7 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { normalizeUrl } from './candidates/normalize-url.ts';
-import { classifyPage } from './classify/classifier.ts';
+import { describeSite, type SiteDescription } from './classify/describe/describe-site.ts';
+import { Consultant } from './classify/llm/consult.ts';
+import { shippedModel } from './classify/model/model.ts';
+import { type DomainRules, fetchUnlessRuledOut } from './classify/rules/domain-rules.ts';
+import type { ClassifySettings } from './classify/settings.ts';
 import { MAX_REFRESHES } from './classify/settlements.ts';
+import { type Policy, triage, withoutAudit } from './classify/triage.ts';
+import type { Subject } from './classify/verdict.ts';
 import { Converter } from './convert/converter.ts';
 import { Fetcher, type FetchOptions, type FetchSettings } from './fetch/fetcher.ts';
 import type { Fetched } from './fetch/results.ts';
@@ -21,6 +27,12 @@ interface Finding {
   personal?: boolean;
   /** The probability that `personal` is right. */
   confidence?: number;
+  /** The step that gave the verdict, and its version. */
+  classifiedBy?: string;
+  /** Why the verdict is the built-in model's, though the LLM was asked. */
+  llmError?: string;
+  /** What the feed would say of a personal site. */
+  site?: SiteDescription;
   responseMs?: number;
 }
 
@@ -38,11 +50,18 @@ export class Inspector implements AsyncDisposable {
   readonly #converter = new Converter();
   readonly #validate: ValidateSettings;
   readonly #feed: URL;
+  readonly #rules: DomainRules;
+  readonly #policy: Policy;
+  readonly #consultant: Consultant | undefined;
 
-  constructor(settings: { fetch: FetchSettings; validate: ValidateSettings }, feed: URL) {
+  constructor(settings: { fetch: FetchSettings; validate: ValidateSettings; classify: ClassifySettings }, feed: URL) {
+    const { rules, llm } = settings.classify;
     this.#fetcher = new Fetcher(settings.fetch);
     this.#validate = settings.validate;
     this.#feed = feed;
+    this.#rules = rules;
+    this.#policy = withoutAudit(shippedModel(), llm);
+    this.#consultant = llm && new Consultant(llm);
   }
 
   async inspect(url: string): Promise<Inspection> {
@@ -58,7 +77,8 @@ export class Inspector implements AsyncDisposable {
   }
 
   async #follow(url: string, refreshes: number, steps: Step[]): Promise<Finding> {
-    const fetched = await this.#fetch(url, { exact: refreshes > 0, narrate: (text) => steps.push(['fetch', text]) });
+    const options: FetchOptions = { exact: refreshes > 0, narrate: (text) => steps.push(['fetch', text]) };
+    const fetched = await fetchUnlessRuledOut(this.#rules, url, () => this.#fetch(url, options));
     if (fetched.kind !== 'fetched') return failed(fetched);
     const { response, body } = fetched;
     const { url: finalUrl, responseMs } = response;
@@ -78,10 +98,22 @@ export class Inspector implements AsyncDisposable {
     const { title, markdown } = conversion.page;
     steps.push(['convert', `${title ? `"${title}"` : 'no title'}, ${markdown.length} characters of Markdown`]);
 
-    const { personal, score, by } = classifyPage(conversion.page);
-    steps.push(['classify', `${Math.round(score * 100)}% likely to be personal, by ${by}`]);
+    const classified = await this.#classify({ url: finalUrl, page: conversion.page }, steps);
+    return { outcome: 'page', finalUrl, title, embeddable, ...classified, responseMs };
+  }
+
+  async #classify(subject: Subject, steps: Step[]): Promise<Partial<Finding>> {
+    const { verdict: local, needsLlm } = triage(subject, this.#policy);
+    steps.push(['classify', `${Math.round(local.score * 100)}% likely to be personal, by ${local.by}`]);
+    const answer = needsLlm ? await this.#consultant?.judge(subject) : undefined;
+    const [verdict, llmError] = answer && 'by' in answer ? [answer] : [local, answer?.message];
+    const { personal, score, by, opinion } = verdict;
+    if (answer) steps.push(['classify', llmError ?? `${personal ? 'personal' : 'not personal'}, by ${by}`]);
+
+    const site = personal ? describeSite(subject, opinion) : undefined;
+    if (site) steps.push(['classify', labelsOf(site)]);
     const confidence = Number((personal ? score : 1 - score).toFixed(3));
-    return { outcome: 'page', finalUrl, title, embeddable, personal, confidence, responseMs };
+    return { personal, confidence, classifiedBy: by, llmError, site };
   }
 
   async #fetch(url: string, options: FetchOptions): Promise<Fetched | Failure> {
@@ -104,4 +136,12 @@ export class Inspector implements AsyncDisposable {
   }
 }
 
-const failed = ({ kind, reason, detail }: Failure): Finding => ({ outcome: kind, reason, detail });
+const failed = ({ kind, reason, detail, by }: Failure): Finding => ({
+  outcome: kind,
+  reason,
+  detail,
+  classifiedBy: by,
+});
+
+const labelsOf = ({ kind, language, topics, hosting, adult, adHeavy }: SiteDescription): string =>
+  [kind, language, ...topics, hosting, adult && 'adult', adHeavy && 'heavy with ads'].filter(Boolean).join(', ');

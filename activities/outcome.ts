@@ -47,6 +47,8 @@ export interface Failure {
   detail?: string;
   /** How long the site asked us to stay away. */
   retryAfterMs?: number;
+  /** The version of the domain rules, if they gave this verdict. */
+  by?: string;
 }
 
 export const rejected = (reason: Reason, detail?: string): Failure => ({ kind: 'rejected', reason, detail });

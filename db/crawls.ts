@@ -1,5 +1,6 @@
 import { type RawBuilder, sql } from 'kysely';
 import type { Db } from './database.ts';
+import { type LlmSpending, readSpending } from './llm-calls.ts';
 
 export interface NewCrawl {
   workflowId: string;
@@ -24,6 +25,8 @@ export interface CrawlCounts {
   judging: number;
   /** Candidates with no result yet, `judging` included. */
   pending: number;
+  /** Absent until the LLM has been called. */
+  llm?: LlmSpending;
 }
 
 export async function openCrawl(db: Db, { workflowId, firstRunId, source, label }: NewCrawl): Promise<number> {
@@ -59,7 +62,8 @@ export async function readCounts(db: Db, crawlId: number): Promise<CrawlCounts> 
   const counts = Object.fromEntries(rows.map(({ name, count }) => [name, count]));
   const { candidates = 0, accepted = 0, known = 0, judging = 0, ...rejected } = counts;
   const settled = Object.values(rejected).reduce((sum, count) => sum + count, accepted);
-  return { candidates, accepted, rejected, known, judging, pending: candidates - settled };
+  const llm = await readSpending(db, crawlId);
+  return { candidates, accepted, rejected, known, judging, pending: candidates - settled, ...(llm && { llm }) };
 }
 
 /** A statement that applies `changes`, a query for rows of (crawl_id, name, change). */

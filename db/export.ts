@@ -8,6 +8,11 @@ export interface ExportedSite {
   description: string;
   language: string | null;
   feedUrl: string | null;
+  kind: string | null;
+  topics: string[];
+  hosting: string | null;
+  adult: boolean;
+  adHeavy: boolean;
   source: string;
   sourceUrl: string | null;
   sources: { source: string; sourceUrl: string | null }[];
@@ -26,7 +31,8 @@ const PAGE = 2_000;
 export async function* allSites(db: Db): AsyncIterable<ExportedSite[]> {
   for (let after = 0; ; ) {
     const { rows } = await sql<ExportedSite>`
-      select id, url, title, description, language, feed_url as "feedUrl", source, source_url as "sourceUrl",
+      select id, url, title, description, language, feed_url as "feedUrl",
+        kind, topics, hosting, adult, ad_heavy as "adHeavy", source, source_url as "sourceUrl",
         (select coalesce(json_agg(json_build_object('source', s.source, 'sourceUrl', s.source_url)
           order by s.source, s.source_url), '[]') from site_sources s where s.site_id = sites.id) as sources,
         score, views, frame_policy as "framePolicy", personal_score as "personalScore",

@@ -42,12 +42,10 @@ export function settleBatch(db: Db, hold: Hold, settlements: Settlement[]): Prom
   });
 }
 
-/** Records the LLM's verdicts on the pages that are still leased under `token`. */
-export function settleJudged(db: Db, token: string, settlements: Settlement[]): Promise<Tally> {
-  return transact(db, async (tx) => {
-    const ids = settlements.map(({ id }) => id);
-    return recordResults(tx, await dequeuePages(tx, ids, token), settlements);
-  });
+/** Records verdicts on those of the LLM's pages that are still leased under `token`. */
+export async function settleJudged(tx: Tx, token: string, settlements: Settlement[]): Promise<void> {
+  const ids = settlements.map(({ id }) => id);
+  await recordResults(tx, await dequeuePages(tx, ids, token), settlements);
 }
 
 /** Writes results to the candidates, and counts them for every crawl that has them as members. */

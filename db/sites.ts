@@ -9,6 +9,11 @@ export interface CrawledSite {
   description: string;
   language?: string;
   feedUrl?: string;
+  kind: string;
+  topics: string[];
+  hosting?: string;
+  adult: boolean;
+  adHeavy: boolean;
   framePolicy: string | null;
   markdown: string;
   text: string;
@@ -29,6 +34,7 @@ export async function saveSites(tx: Tx, sites: AcceptedCandidate[]): Promise<Map
   const rows = records(
     sites,
     `"candidateId" bigint, key uuid, url text, title text, description text, language text, "feedUrl" text,
+     kind text, topics text[], hosting text, adult boolean, "adHeavy" boolean,
      "framePolicy" text, markdown text, text text, signals text[], links text[],
      "responseMs" integer, "personalScore" real, "classifiedBy" text`,
   );
@@ -38,9 +44,9 @@ export async function saveSites(tx: Tx, sites: AcceptedCandidate[]): Promise<Map
       select distinct on (key) * from ${rows} r order by key, url like 'https:%' desc, "candidateId"
     ), saved as (
       insert into sites (key, url, source, source_url, title, description, language, feed_url, frame_policy,
-        personal_score, classified_by, response_ms, checked_at)
+        kind, topics, hosting, adult, ad_heavy, personal_score, classified_by, response_ms, checked_at)
       select key, url, source, nullif(source_url, ''), title, description, language, "feedUrl", "framePolicy",
-        "personalScore", "classifiedBy", "responseMs", now()
+        kind, topics, hosting, adult, "adHeavy", "personalScore", "classifiedBy", "responseMs", now()
       from found, lateral (
         select * from candidate_sources where candidate_id = "candidateId" order by position limit 1
       ) first_source
@@ -48,6 +54,8 @@ export async function saveSites(tx: Tx, sites: AcceptedCandidate[]): Promise<Map
       on conflict (key) do update set
         url = excluded.url, title = excluded.title, description = excluded.description, language = excluded.language,
         feed_url = excluded.feed_url, frame_policy = excluded.frame_policy, personal_score = excluded.personal_score,
+        kind = excluded.kind, topics = excluded.topics, hosting = excluded.hosting,
+        adult = excluded.adult, ad_heavy = excluded.ad_heavy,
         classified_by = excluded.classified_by, response_ms = excluded.response_ms, checked_at = now()
       returning id, key
     ), contents as (

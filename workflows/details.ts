@@ -1,10 +1,11 @@
 // The Markdown that the Temporal Web UI shows as a workflow's current details.
+import type { LlmUsage } from './judging-types.ts';
 import type { Progress, ShardResult } from './types.ts';
 
 const BAR_WIDTH = 24;
 
 export function describeCrawl(label: string, progress: Progress): string {
-  const { candidates, accepted, rejected, pending, harvest, shards, failures } = progress;
+  const { candidates, accepted, rejected, pending, harvest, shards, failures, llm } = progress;
   const settled = candidates - pending;
   const filled = Math.floor((BAR_WIDTH * settled) / (candidates || 1));
   const bar = '█'.repeat(filled) + '░'.repeat(BAR_WIDTH - filled);
@@ -12,6 +13,7 @@ export function describeCrawl(label: string, progress: Progress): string {
     `**${asText(label)}** is ${progress.state}. ${asText(progress.message ?? '')}`,
     `${bar} ${number(settled)} of ${number(candidates)} candidates${harvest.done ? '' : ' so far'}`,
     `Shards: ${shards.running} running, ${shards.completed} completed, ${shards.failed} failed.`,
+    llm ? `${describeUsage(llm)} ${number(progress.judging)} pages wait for it. ${asText(llm.trouble ?? '')}` : '',
     harvest.badRows > 0 ? `${number(harvest.badRows)} bad rows were skipped; the progress query lists the first.` : '',
     failures.map(({ workflowId, cause }) => `- ${asText(workflowId)} failed: ${asText(cause)}`).join('\n'),
     table({ accepted, ...rejected }),
@@ -22,6 +24,16 @@ export function describeCrawl(label: string, progress: Progress): string {
 
 export function describeShard({ claimed, tally }: ShardResult): string {
   return `Claimed ${number(claimed)} candidates.\n\n${table(tally)}`;
+}
+
+export function describeUsage(usage: LlmUsage): string {
+  const { pages, calls, tokens } = usage;
+  return `LLM: ${number(pages)} verdicts from ${number(calls)} calls, ${number(tokens)} tokens, ${describeCost(usage)}.`;
+}
+
+export function describeCost({ dollars, estimatedDollars }: LlmUsage): string {
+  const total = dollars + estimatedDollars;
+  return `${estimatedDollars > 0 ? 'about ' : ''}$${total.toFixed(total < 1 ? 4 : 2)}`;
 }
 
 function table(counts: Record<string, number>): string {

@@ -1,1 +1,33 @@
-export type ClassifySettings = Record<string, never>;
+import type { DomainRules } from './rules/domain-rules.ts';
+
+export interface ClassifySettings {
+  rules: DomainRules;
+  /** With none, the built-in model decides. */
+  llm?: LlmSettings;
+}
+
+export interface LlmSettings {
+  baseUrl: string;
+  apiKey?: string;
+  model: string;
+  isOpenRouter: boolean;
+  pagesPerCall: number;
+  /** Over all workers. */
+  callsAtOnce: number;
+  timeoutMs: number;
+  /** The wait after a first setback. It doubles while they go on. */
+  backoffMs: number;
+  prices: Prices;
+  /** The share of pages in trusted bands that go to the LLM all the same. 1 is the `llm-only` mode. */
+  auditShare: number;
+  /** The share of audited pages on which the LLM must agree, for a band to be trusted. */
+  minAgreement: number;
+  /** The fewest new verdicts from which a crawl learns by itself. With none, it never does. */
+  learnAfter?: number;
+}
+
+/** Dollars for a million tokens. */
+export interface Prices {
+  input: number;
+  output: number;
+}

@@ -6,20 +6,32 @@ import { siteKey } from '../candidates/url-key.ts';
 import type { Page } from '../convert/page.ts';
 import { postponed } from '../fetch/results.ts';
 import type { Notes } from '../notes.ts';
-import type { Verdict } from './classifier.ts';
+import type { FramePolicy } from '../validate/frame-policy.ts';
+import { describeSite } from './describe/describe-site.ts';
+import type { Subject, Verdict } from './verdict.ts';
 
 export const MAX_REFRESHES = 5;
 // A site that asks for longer is left alone, rather than keep the whole crawl open.
 const LONGEST_WAIT_MS = 60 * 60_000;
 
-export function settleVerdict(id: number, notes: Required<Notes>, page: Page, verdict: Verdict): Settlement {
-  const { response, framePolicy } = notes;
-  const evidence = { id, responseMs: response.responseMs, personalScore: verdict.score, classifiedBy: verdict.by };
-  if (!verdict.personal) return { ...evidence, status: 'rejected', reason: 'not-personal' };
+/** All that is needed to settle a candidate once there is a verdict. It is what waits in the LLM's queue. */
+export interface Visited extends Subject {
+  responseMs: number;
+  framePolicy: FramePolicy;
+}
 
+export function visitedOf({ response, framePolicy }: Required<Notes>, page: Page): Visited {
   const normal = normalizeUrl(response.url);
   const url = 'url' in normal ? normal.url : response.url;
-  const site = { ...page, key: siteKey(new URL(url)), url, framePolicy, language: page.declaredLanguage };
+  return { url, page, framePolicy, responseMs: response.responseMs };
+}
+
+export function settleVerdict(id: number, visited: Visited, verdict: Verdict): Settlement {
+  const { url, page, framePolicy, responseMs } = visited;
+  const evidence = { id, responseMs, personalScore: verdict.score, classifiedBy: verdict.by };
+  if (!verdict.personal) return { ...evidence, status: 'rejected', reason: 'not-personal' };
+
+  const site = { ...page, ...describeSite(visited, verdict.opinion), key: siteKey(new URL(url)), url, framePolicy };
   return { ...evidence, status: 'accepted', site };
 }
 
@@ -31,7 +43,7 @@ export function settleDropped({ id, notes, attempts, refreshes }: WorkRow<Notes>
 
   switch (ending.kind) {
     case 'rejected':
-      return { ...row, status: 'rejected', reason: ending.reason, detail: ending.detail };
+      return { ...row, status: 'rejected', reason: ending.reason, detail: ending.detail, classifiedBy: ending.by };
     case 'deferred': {
       const { reason, detail, retryAfterMs = 0 } = ending;
       const backoffMs = retryDelaysMs[attempts];

@@ -3,6 +3,7 @@ import { Context } from '@temporalio/activity';
 import type { Db } from '../../db/database.ts';
 import { advance, type Cooldown, countStages, type Move, readWork, saveCooldowns } from '../../db/work.ts';
 import type { BatchRef, StageTally } from '../../workflows/types.ts';
+import { fetchUnlessRuledOut } from '../classify/rules/domain-rules.ts';
 import type { ClassifySettings } from '../classify/settings.ts';
 import type { Notes } from '../notes.ts';
 import { runStage } from '../runtime/stage.ts';
@@ -19,7 +20,7 @@ const SAVE_EVERY_MS = 500;
 // A worker that is stopping does not wait for slow sites.
 const SHUTDOWN_GRACE_MS = 1_500;
 
-export const createFetchActivities = (db: Db, fetcher: Fetcher, _settings: ClassifySettings): FetchActivities => ({
+export const createFetchActivities = (db: Db, fetcher: Fetcher, { rules }: ClassifySettings): FetchActivities => ({
   fetchPages: (batch) =>
     runStage(db, batch, async (hold, lost) => {
       const { cancellationSignal } = Context.current();
@@ -35,7 +36,7 @@ export const createFetchActivities = (db: Db, fetcher: Fetcher, _settings: Class
 
       const rows = await readWork<Notes>(db, batch.id, 'claimed');
       const fetches = rows.map(async ({ id, url, refreshes }) => {
-        const result = await fetcher.fetch(url, { stop, exact: refreshes > 0 });
+        const result = await fetchUnlessRuledOut(rules, url, () => fetcher.fetch(url, { stop, exact: refreshes > 0 }));
         cooldowns.push(...fetcher.cooldowns(url));
         // Left as it is, the row is there for the next attempt, or is released with the batch.
         if (!(stop.aborted && result.kind === 'postponed')) moves.push(toMove(id, result));

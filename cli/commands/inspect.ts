@@ -1,6 +1,6 @@
 import { type Inspection, Inspector } from '../../activities/inspector.ts';
 import { REASONS } from '../../activities/outcome.ts';
-import { printAll, printable } from '../output/terminal.ts';
+import { printAll, printable, say } from '../output/terminal.ts';
 import { readPublicUrl } from '../settings/api.ts';
 import { readWorkerSettings } from '../settings/worker.ts';
 
@@ -10,13 +10,16 @@ export async function inspect(urls: string[], options: { json?: boolean }): Prom
   // Each is awaited in its turn below.
   for (const inspection of inspections) inspection.catch(() => {});
 
+  const llmErrors = new Set<string>();
   async function* lines(): AsyncIterable<string> {
     for (const pending of inspections) {
       const { steps, ...inspection } = await pending;
+      if (inspection.llmError) llmErrors.add(inspection.llmError);
       yield options.json ? `${JSON.stringify(inspection)}\n` : printable(explain(inspection, steps));
     }
   }
   await printAll(lines());
+  for (const error of llmErrors) say(`${error}. The built-in model decided instead.`);
 }
 
 function explain(inspection: Omit<Inspection, 'steps'>, steps: Inspection['steps']): string {

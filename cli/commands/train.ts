@@ -1,17 +1,42 @@
 import { writeFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
+import { type Lesson, learn } from '../../activities/classify/learn/learn.ts';
 import { CorpusError, examplesOf, readCorpus } from '../../activities/classify/model/corpus.ts';
 import { measure } from '../../activities/classify/model/metrics.ts';
-import { loadModel, SHIPPED_WEIGHTS, type Weights } from '../../activities/classify/model/model.ts';
+import { loadModel, SHIPPED_WEIGHTS, shippedModel } from '../../activities/classify/model/model.ts';
 import { crossValidate, type Example, TrainingError, trainModel } from '../../activities/classify/model/train.ts';
+import type { Db } from '../../db/database.ts';
+import { dropAdopted } from '../../db/trainings.ts';
 import { UserError } from '../launcher/user-error.js';
+import { percent } from '../output/percent.ts';
+import { count } from '../output/terminal.ts';
+import { connectDatabase } from '../services/connect.ts';
+import { readServiceSettings } from '../settings/services.ts';
 
-const percent = (share: number): string => (Number.isNaN(share) ? 'n/a' : `${(share * 100).toFixed(1)}%`);
+interface Options {
+  output?: string;
+  verdicts?: boolean;
+  reset?: boolean;
+}
 
-/** Rebuilds the built-in model from the `train` split of a corpus. */
-export async function train(corpus: string, options: { output?: string }): Promise<void> {
-  const { examples, weights } = await learnFrom(corpus);
-  const output = options.output ?? fileURLToPath(SHIPPED_WEIGHTS);
+export async function train(corpus: string | undefined, options: Options): Promise<void> {
+  try {
+    if (options.reset) {
+      if (corpus !== undefined) throw new UserError('Give either a corpus or --reset, not both.');
+      await withDatabase(dropAdopted);
+      console.log(`Workers will use the shipped model, ${shippedModel().version}.`);
+    } else if (options.verdicts) {
+      const examples = corpus === undefined ? [] : await trainingPages(corpus);
+      report(await withDatabase((db) => learn(db, { corpus: examples })));
+    } else if (corpus !== undefined) await rebuild(await trainingPages(corpus), options.output);
+    else throw new UserError("Name a corpus, or add --verdicts to learn from the LLM's verdicts.");
+  } catch (error) {
+    throw error instanceof CorpusError || error instanceof TrainingError ? new UserError(error.message) : error;
+  }
+}
+
+async function rebuild(examples: Example[], output = fileURLToPath(SHIPPED_WEIGHTS)): Promise<void> {
+  const weights = trainModel(examples);
   await writeFile(output, `${JSON.stringify(weights, null, 1)}\n`).catch((error: NodeJS.ErrnoException) => {
     throw new UserError(`Cannot write ${output} (${error.code}); name another file with --output.`);
   });
@@ -27,11 +52,24 @@ export async function train(corpus: string, options: { output?: string }): Promi
   );
 }
 
-async function learnFrom(corpus: string): Promise<{ examples: Example[]; weights: Weights }> {
-  try {
-    const examples = examplesOf((await readCorpus(corpus)).filter(({ split }) => split === 'train'));
-    return { examples, weights: trainModel(examples) };
-  } catch (error) {
-    throw error instanceof CorpusError || error instanceof TrainingError ? new UserError(error.message) : error;
+function report(lesson: Lesson): void {
+  if (lesson.kind === 'untrained') throw new UserError(lesson.why);
+  const { trainedOn, heldAside, current, challenger } = lesson;
+  console.log(`Trained on ${count(trainedOn)} pages. On the ${count(heldAside)} verdicts held aside:`);
+  for (const [name, { version, agreement, logLoss }] of Object.entries({ current, new: challenger })) {
+    console.log(`  ${name.padEnd(7)}  ${version}  agrees on ${percent(agreement)}, log loss ${logLoss.toFixed(3)}`);
   }
+  console.log(
+    lesson.kind === 'adopted' ? 'Adopted the new model.' : 'Kept the current model: the new one is no better.',
+  );
+}
+
+async function trainingPages(corpus: string): Promise<Example[]> {
+  return examplesOf((await readCorpus(corpus)).filter(({ split }) => split === 'train'));
+}
+
+async function withDatabase<T>(work: (db: Db) => Promise<T>): Promise<T> {
+  await using cleanup = new AsyncDisposableStack();
+  const { db } = await connectDatabase(cleanup, readServiceSettings({ strictPorts: false }));
+  return await work(db);
 }

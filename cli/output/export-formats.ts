@@ -20,6 +20,11 @@ const CSV_COLUMNS: Record<string, keyof Site> = {
   views: 'views',
   embeddable: 'embeddable',
   created_at: 'createdAt',
+  kind: 'kind',
+  topics: 'topics',
+  hosting: 'hosting',
+  adult: 'adult',
+  ad_heavy: 'adHeavy',
 };
 
 export const TEXT_FORMATS = {
@@ -66,6 +71,7 @@ export async function* render(format: TextFormat, sites: AsyncIterable<Site[]>):
 
 function csvCell(value: unknown): string {
   if (value instanceof Date) return value.toISOString();
+  if (Array.isArray(value)) return csvCell(value.join(' '));
   if (typeof value !== 'string') return String(value ?? '');
   // A spreadsheet would run a title that starts like a formula.
   const text = /^[\s]*[=+\-@]|^[\t\r]/.test(value) ? `'${value}` : value;

@@ -1,4 +1,5 @@
 import { REASONS, type Reason } from '../../activities/outcome.ts';
+import { describeCost, describeUsage } from '../../workflows/details.ts';
 import type { Counts, Progress } from '../../workflows/types.ts';
 import { count, counted, say, showStatus } from './terminal.ts';
 
@@ -14,7 +15,10 @@ export class ProgressBar {
   #lastNotice: string | undefined;
 
   show(progress: Progress): void {
-    const notice = progress.state === 'paused' ? 'Paused; homescroll resume continues it.' : progress.message;
+    const notice =
+      progress.state === 'paused'
+        ? 'Paused; homescroll resume continues it.'
+        : (progress.message ?? progress.llm?.trouble);
     if (notice && notice !== this.#lastNotice && progress.state !== 'stalled') say(notice);
     this.#lastNotice = notice;
 
@@ -41,7 +45,7 @@ export class ProgressBar {
 }
 
 export function progressLine(progress: Progress, perSecond: number): string {
-  const { candidates, pending, accepted, rejected, harvest, state } = progress;
+  const { candidates, pending, accepted, rejected, harvest, state, llm } = progress;
   const settled = candidates - pending;
   const filled = Math.floor((BAR_WIDTH * settled) / (candidates || 1));
   const canEstimate = state === 'crawling' && harvest.done && perSecond > 0;
@@ -51,11 +55,12 @@ export function progressLine(progress: Progress, perSecond: number): string {
     `${count(Math.round(perSecond))}/s`,
     canEstimate ? `${duration(pending / perSecond)} left` : state,
     `${count(accepted)} accepted, ${count(settled - accepted)} rejected`,
+    ...(llm ? [`LLM ${count(llm.tokens)} tokens, ${describeCost(llm)}`] : []),
     commonest.length > 0 ? `(${commonest.slice(0, 3).join(', ')})` : '',
   ].join('  ');
 }
 
-export function outcomeTable({ candidates, accepted, rejected, known, pending }: Counts): string {
+export function outcomeTable({ candidates, accepted, rejected, known, pending, llm }: Counts): string {
   const rows: [number, string, string][] = [
     [accepted, 'accepted', ''],
     ...Object.entries(rejected).map(([reason, number]): [number, string, string] => [
@@ -69,6 +74,7 @@ export function outcomeTable({ candidates, accepted, rejected, known, pending }:
   return [
     `${counted(candidates, 'candidate')}${known > 0 ? `, of which ${count(known)} already had a result` : ''}:`,
     ...rows.map(([number, name, why]) => `${count(number).padStart(width)}  ${name.padEnd(18)}  ${why}`.trimEnd()),
+    ...(llm ? [describeUsage(llm)] : []),
   ].join('\n');
 }
 

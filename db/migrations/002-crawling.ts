@@ -101,16 +101,6 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     -- Hosts and platforms that no worker may claim for now.
     create table cooldowns (name text primary key, until timestamptz not null);
 
-    create table llm_queue (
-      candidate_id bigint primary key,
-      page json not null,
-      queued_at timestamptz not null default now(),
-      attempts smallint not null default 0,
-      token uuid,
-      not_before timestamptz not null default now()
-    );
-    create index llm_queue_in_order on llm_queue (not_before);
-
     -- Lists that the CLI has sent, so that any worker can read them.
     create table upload_parts (
       upload_id uuid not null,

@@ -1,4 +1,49 @@
+import { randomUUID } from 'node:crypto';
+import { Context } from '@temporalio/activity';
 import type { Db } from '../../../db/database.ts';
+import { renewLease } from '../../../db/llm-queue.ts';
+import type { JudgingEnd, JudgingOrder } from '../../../workflows/judging-types.ts';
+import { withHeartbeat } from '../../runtime/heartbeat.ts';
+import { isLessonDue, type Lesson, learn } from '../learn/learn.ts';
 import type { ClassifySettings } from '../settings.ts';
+import { Policies } from '../triage.ts';
+import { LlmClient } from './client.ts';
+import { Round } from './round.ts';
 
-export const createLlmActivities = (_db: Db, _settings: ClassifySettings): object => ({ async judgePages() {} });
+export interface LlmActivities {
+  /** Asked to cancel, it starts no more calls, stores what those under way bring, and returns. */
+  judgePages(order: JudgingOrder): Promise<JudgingEnd>;
+  /** Returns nothing if another crawl has just done it. */
+  learnFromVerdicts(): Promise<Lesson | undefined>;
+}
+
+// How long a worker that is stopping waits for calls that it has to pay for anyway.
+const SHUTDOWN_GRACE_MS = 5_000;
+
+export function createLlmActivities(db: Db, settings: ClassifySettings): LlmActivities {
+  const llm = settings.llm && new LlmClient(settings.llm);
+  const policies = new Policies(db, settings.llm);
+  return {
+    judgePages({ crawlId, budget }) {
+      const context = Context.current();
+      const stop = context.cancellationSignal;
+      const abandon = new AbortController();
+      stop.addEventListener('abort', () => {
+        if (context.cancellationDetails?.workerShutdown) setTimeout(() => abandon.abort(), SHUTDOWN_GRACE_MS).unref();
+      });
+      const lease = { crawlId, token: randomUUID() };
+      const round = new Round({ db, llm, policies, lease, budget, stop, abandon: abandon.signal });
+      // A fault in renewing will be met, and reported, by the round's own next write.
+      return withHeartbeat(
+        () => round.run(),
+        () => void renewLease(db, lease).catch(() => {}),
+      );
+    },
+
+    learnFromVerdicts: () =>
+      withHeartbeat(async () => {
+        if (!settings.llm || !(await isLessonDue(db, settings.llm))) return undefined;
+        return learn(db, { stop: Context.current().cancellationSignal });
+      }),
+  };
+}

@@ -1,0 +1,26 @@
+// A flag hides a site from most readers, so each needs more than a passing word.
+import type { Page } from '../../convert/page.ts';
+import { Lexicon, type Words } from './lexicon.ts';
+
+const WORDS = new Lexicon({
+  adult: `porn porno pornstar xxx nsfw hentai nudes erotica erotic fetish bdsm camgirl escort escorts dominatrix onlyfans
+    fansly adults-only adult-content sexually-explicit blowjob milf порно 色情 アダルト`,
+  ads: 'advertisement advertisements sponsored affiliate advertise werbung anzeige publicité publicidad реклама 广告',
+});
+
+const ADULT_POINTS = 4;
+const ADULT_HOSTS = /^https?:\/\/(?:[\w-]+\.)*(?:onlyfans|fansly|manyvids|pornhub|chaturbate|clips4sale)\.com\//;
+const AFFILIATE_LINK =
+  /^https?:\/\/(?:[\w-]+\.)*(?:amzn\.to|shareasale\.com|awin1\.com|linksynergy\.com|rstyle\.me|skimresources\.com|clickbank\.net|amazon\.[a-z.]+\/.*[?&]tag=)/;
+
+export function flagsOf({ signals, links }: Page, headline: Words, body: Words): { adult: boolean; adHeavy: boolean } {
+  const scores = WORDS.score(headline, body);
+  const adultPoints = (scores.get('adult') ?? 0) + (links.some((link) => ADULT_HOSTS.test(link)) ? 3 : 0);
+  const affiliateLinks = links.filter((link) => AFFILIATE_LINK.test(link)).length;
+  // One banner is not heavy, and nor is a shelf of book links with no other advertising.
+  const adPoints = (scores.get('ads') ?? 0) + Math.floor(affiliateLinks / 2);
+  return {
+    adult: signals.includes('rating:adult') || adultPoints >= ADULT_POINTS,
+    adHeavy: signals.includes('ads') ? adPoints >= 2 : scores.has('ads') && affiliateLinks >= 10,
+  };
+}

@@ -1,0 +1,41 @@
+import { eld } from 'eld/extrasmall';
+import type { Page } from '../../convert/page.ts';
+
+const SAMPLE_LENGTH = 600;
+// A theme's `lang="en"` is often wrong, but a few words, or a list of names, are no better evidence.
+const LETTERS_TO_GUESS = 20;
+const LETTERS_TO_OVERRULE = 80;
+const LEAD_TO_OVERRULE = 1.15;
+
+const NAMES = new Intl.DisplayNames('en', { type: 'language', fallback: 'none' });
+const DETECTABLE = new Set<string>(Object.values(eld.info().Languages));
+/** Common mistakes, and varieties that readers would look for under one name. */
+const ALIASES: Record<string, string> = { jp: 'ja', cn: 'zh', kr: 'ko', ua: 'uk', cz: 'cs', nb: 'no', nn: 'no' };
+const NO_LANGUAGE = new Set(['und', 'zxx', 'mul', 'mis']);
+const DENSE = /[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]/g;
+
+/** A primary subtag: the declared one, unless the text is plainly in another language. */
+export function languageOf({ declaredLanguage, description, text }: Page): string | undefined {
+  const declared = canonical(declaredLanguage);
+  if (declared && !DETECTABLE.has(declared)) return declared;
+
+  // From the middle, since menus and footers often stay in the theme's language.
+  const start = Math.max(0, (Math.min(text.length, 4_000) - SAMPLE_LENGTH) / 2);
+  const sample = (text.slice(start, start + SAMPLE_LENGTH) || description).toWellFormed();
+  const letters = sample.replace(/\P{L}+/gu, '').length + 3 * (sample.match(DENSE)?.length ?? 0);
+  if (letters < (declared ? LETTERS_TO_OVERRULE : LETTERS_TO_GUESS)) return declared;
+
+  const detection = eld.detect(sample);
+  if (!detection.isReliable()) return declared;
+  const scores = detection.getScores();
+  const lead = (scores[detection.language] ?? 0) / (scores[declared ?? ''] ?? 0);
+  if (declared && lead < LEAD_TO_OVERRULE) return declared;
+  // The detector takes Indonesian, which is far commoner, for Malay.
+  return detection.language === 'ms' ? 'id' : detection.language;
+}
+
+function canonical(tag: string | undefined): string | undefined {
+  if (!tag || NO_LANGUAGE.has(tag)) return undefined;
+  const language = ALIASES[tag] ?? new Intl.Locale(tag).language;
+  return DETECTABLE.has(language) || NAMES.of(language) ? language : undefined;
+}

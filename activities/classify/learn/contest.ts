@@ -1,0 +1,59 @@
+// Runs in a thread of its own, because training takes seconds and never yields.
+import type { StoredExample } from '../../../db/llm-verdicts.ts';
+import { loadModel, type Model, type ModelInput, shippedModel, type Weights } from '../model/model.ts';
+import { type Example, TrainingError, trainModel } from '../model/train.ts';
+
+export interface Entry {
+  verdicts: StoredExample<ModelInput>[];
+  /** Trained on too, and never held aside. */
+  corpus: Example[];
+  /** The adopted model, if there is one. */
+  current?: Weights;
+}
+
+/** On the verdicts held aside, each counted for as many crawled pages as it stands for. */
+export interface Marks {
+  version: string;
+  agreement: number;
+  logLoss: number;
+}
+
+export type Lesson =
+  | { kind: 'untrained'; why: string }
+  | { kind: 'adopted' | 'kept'; trainedOn: number; heldAside: number; current: Marks; challenger: Marks };
+
+const MIN_HELD_ASIDE = 50;
+const HOLD_EVERY = 5;
+
+/** Trains a challenger, and returns its weights only if it beats the current model on verdicts that neither has seen. */
+export default function contest({ verdicts, corpus, current }: Entry): { lesson: Lesson; weights?: Weights } {
+  // By id, so that a verdict held aside once is held aside from every model.
+  const heldAside = verdicts.filter(({ id }) => id % HOLD_EVERY === 0);
+  const examples = [...corpus, ...verdicts.filter(({ id }) => id % HOLD_EVERY !== 0)];
+  try {
+    if (heldAside.length < MIN_HELD_ASIDE) {
+      const needed = MIN_HELD_ASIDE * HOLD_EVERY;
+      throw new TrainingError(`Learning needs ${needed} of the LLM's verdicts, but ${verdicts.length} are stored.`);
+    }
+    const weights = trainModel(examples);
+    const before = mark(current ? loadModel(current) : shippedModel(), heldAside);
+    const after = mark(loadModel(weights), heldAside);
+    const report = { trainedOn: examples.length, heldAside: heldAside.length, current: before, challenger: after };
+    const isBetter = after.logLoss < before.logLoss && after.agreement >= before.agreement;
+    return isBetter ? { lesson: { kind: 'adopted', ...report }, weights } : { lesson: { kind: 'kept', ...report } };
+  } catch (error) {
+    if (error instanceof TrainingError) return { lesson: { kind: 'untrained', why: error.message } };
+    throw error;
+  }
+}
+
+function mark(model: Model, verdicts: Entry['verdicts']): Marks {
+  let [pages, agreed, loss] = [0, 0, 0];
+  for (const { page, personal, weight } of verdicts) {
+    const score = model.score(page);
+    pages += weight;
+    if (score >= 0.5 === personal) agreed += weight;
+    loss -= weight * Math.log(Math.max(1e-9, personal ? score : 1 - score));
+  }
+  return { version: model.version, agreement: agreed / pages, logLoss: loss / pages };
+}

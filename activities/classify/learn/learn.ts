@@ -1,0 +1,44 @@
+import { Piscina } from 'piscina';
+import type { Db } from '../../../db/database.ts';
+import { forgetExamplesBefore, readExamples } from '../../../db/llm-verdicts.ts';
+import { countLessons, readAdopted, recordTraining } from '../../../db/trainings.ts';
+import { siblingModule } from '../../runtime/guarded-pool.ts';
+import type { ModelInput, Weights } from '../model/model.ts';
+import type { Example } from '../model/train.ts';
+import type { LlmSettings } from '../settings.ts';
+import type contest from './contest.ts';
+import type { Entry, Lesson } from './contest.ts';
+
+export type { Lesson };
+
+// About 100 MB of text.
+const MAX_EXAMPLES = 20_000;
+
+/** Lessons thin out as verdicts add up, since each new model has to earn its trust again. */
+export async function isLessonDue(db: Db, { learnAfter }: LlmSettings): Promise<boolean> {
+  if (learnAfter === undefined) return false;
+  const { learnt, fresh } = await countLessons(db);
+  return fresh >= Math.max(learnAfter, Math.min(learnt, MAX_EXAMPLES));
+}
+
+/** Trains on the latest verdicts. A model that proves better is stored, and every worker uses it from its next batch. */
+export async function learn(
+  db: Db,
+  { corpus = [], stop }: { corpus?: Example[]; stop?: AbortSignal },
+): Promise<Lesson> {
+  const verdicts = await readExamples<ModelInput>(db, MAX_EXAMPLES);
+  const entry: Entry = { verdicts, corpus, current: (await readAdopted<Weights>(db))?.weights ?? undefined };
+  const thread = new Piscina({
+    filename: siblingModule(import.meta.url, 'contest').href,
+    minThreads: 0,
+    maxThreads: 1,
+  });
+  try {
+    const { lesson, weights }: ReturnType<typeof contest> = await thread.run(entry, { signal: stop });
+    await recordTraining(db, verdicts.at(-1)?.id ?? 0, weights);
+    await forgetExamplesBefore(db, verdicts[0]?.id ?? 0);
+    return lesson;
+  } finally {
+    await thread.destroy();
+  }
+}

@@ -1,0 +1,127 @@
+import OpenAI, { APIError } from 'openai';
+import { z } from 'zod';
+import { oneLine } from '../../convert/strings.ts';
+import type { LlmSettings } from '../settings.ts';
+import type { Opinion } from '../verdict.ts';
+import { type Bill, billOf, NO_BILL } from './bill.ts';
+import { type Fault, faultOf } from './faults.ts';
+import { judgeOf, type Question, REPLY_SCHEMA, SYSTEM_PROMPT } from './prompt.ts';
+import { parseJson, readOpinions } from './reply.ts';
+
+export interface Answer {
+  /** In the order of the pages. It is short, or has gaps, only if there is a fault. */
+  opinions: (Opinion | undefined)[];
+  bill: Bill;
+  fault?: Fault;
+}
+
+const MAX_REPLY_BYTES = 1024 * 1024;
+const PREFER_PARASAIL = { provider: { order: ['parasail'], allow_fallbacks: true, require_parameters: true } };
+
+const Choice = z.object({
+  error: z.unknown().optional(),
+  finish_reason: z.string().nullish(),
+  message: z.object({ content: z.string().nullish() }).nullish(),
+});
+const Completion = z
+  .object({
+    error: z.unknown().optional(),
+    usage: z.unknown().optional(),
+    choices: z.array(Choice).optional().catch([]),
+  })
+  .catch({});
+
+/** Makes single calls to an OpenAI-compatible server. It neither retries nor throws. */
+export class LlmClient {
+  readonly settings: LlmSettings;
+  readonly judge: string;
+  readonly #openai: OpenAI;
+
+  constructor(settings: LlmSettings) {
+    this.settings = settings;
+    this.judge = judgeOf(settings);
+    // Everything is given, since what is not would be taken from the OPENAI_* variables.
+    this.#openai = new OpenAI({
+      baseURL: settings.baseUrl,
+      apiKey: settings.apiKey ?? 'none',
+      organization: null,
+      project: null,
+      defaultHeaders: settings.isOpenRouter ? { 'X-OpenRouter-Title': 'homescroll' } : {},
+      timeout: settings.timeoutMs * 2,
+      maxRetries: 0,
+      logLevel: 'off',
+    });
+  }
+
+  async ask(question: Question, abandon?: AbortSignal): Promise<Answer> {
+    const { timeoutMs, prices, baseUrl } = this.settings;
+    // The library's own timeout ends with the headers, which OpenRouter sends at once.
+    const timeout = AbortSignal.timeout(timeoutMs);
+    let response: Response | undefined;
+    try {
+      response = await this.#send(question, abandon ? AbortSignal.any([timeout, abandon]) : timeout);
+      return this.#read(question, await textOf(response));
+    } catch (error) {
+      if (error instanceof APIError && error.status) {
+        const reply = { status: error.status, error: error.error, retryAfter: error.headers?.get('retry-after') };
+        return { opinions: [], bill: NO_BILL, fault: faultOf(reply, this.#quote) };
+      }
+      if (!response && !timeout.aborted && !abandon?.aborted) {
+        const message = `The LLM at ${new URL(baseUrl).origin} cannot be reached`;
+        return { opinions: [], bill: NO_BILL, fault: { kind: 'unreachable', message } };
+      }
+      // The server had the question, and may well charge for it.
+      const message = timeout.aborted ? 'The LLM did not answer within LLM_TIMEOUT_MS' : "The LLM's reply broke off";
+      return { opinions: [], bill: billOf(question, prices), fault: { kind: 'failed', message } };
+    }
+  }
+
+  #send({ message, maxTokens }: Question, signal: AbortSignal): Promise<Response> {
+    const { model, isOpenRouter } = this.settings;
+    const request: OpenAI.ChatCompletionCreateParamsNonStreaming = {
+      model,
+      temperature: 0,
+      max_tokens: maxTokens,
+      messages: [
+        { role: 'system', content: SYSTEM_PROMPT },
+        { role: 'user', content: message },
+      ],
+      response_format: { type: 'json_schema', json_schema: { name: 'verdicts', strict: true, schema: REPLY_SCHEMA } },
+      ...(isOpenRouter && PREFER_PARASAIL),
+    };
+    return this.#openai.chat.completions.create(request, { signal }).asResponse();
+  }
+
+  #read(question: Question, body: string): Answer {
+    const completion = Completion.parse(parseJson(body));
+    const [choice] = completion.choices ?? [];
+    const bill = choice || completion.usage ? billOf(question, this.settings.prices, completion.usage) : NO_BILL;
+    const error = completion.error ?? choice?.error;
+    if (error || choice?.finish_reason === 'error')
+      return { opinions: [], bill, fault: faultOf({ error }, this.#quote) };
+
+    const isRefusal = choice?.finish_reason === 'content_filter';
+    const opinions = isRefusal ? [] : readOpinions(choice?.message?.content ?? '', question.ids);
+    if (!isRefusal && opinions.every(Boolean)) return { opinions, bill };
+    const message = `The LLM gave no verdict${choice?.finish_reason ? ` (${this.#quote(choice.finish_reason)})` : ''}`;
+    return { opinions, bill, fault: { kind: 'unusable', message } };
+  }
+
+  /** A server's words go into history and logs, and some servers repeat the key. */
+  readonly #quote = (text: string): string => {
+    const { apiKey } = this.settings;
+    return oneLine(apiKey ? text.replaceAll(apiKey, '[key]') : text, 200);
+  };
+}
+
+/** An oversized reply is cut short, and so reads as malformed. */
+async function textOf({ body }: Response): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of body ?? []) {
+    chunks.push(chunk);
+    bytes += chunk.length;
+    if (bytes > MAX_REPLY_BYTES) break;
+  }
+  return Buffer.concat(chunks).toString();
+}

@@ -1,0 +1,62 @@
+// What each way of failing calls for.
+import { z } from 'zod';
+
+export interface Fault {
+  /**
+   * `fatal` needs the operator. `busy` and `unreachable` pass, and no page is to blame. `failed` should pass, though a
+   * page may be the cause. `unusable` is a refusal or nonsense, which a page or the model may cause.
+   */
+  kind: 'fatal' | 'busy' | 'unreachable' | 'failed' | 'unusable';
+  /** A sentence without its full stop, and free of the key. */
+  message: string;
+  retryAfterMs?: number;
+}
+
+const LONGEST_WAIT_MS = 3_600_000;
+
+const ErrorBody = z
+  .object({
+    // A number from OpenRouter; a word or null from others.
+    code: z.unknown().optional(),
+    message: z.string().catch(''),
+    availability: z
+      .object({ retryable: z.boolean().optional(), retry_after: z.number().nullish() })
+      .optional()
+      .catch(undefined),
+  })
+  .or(z.string().transform((message) => ({ code: undefined, message, availability: undefined })))
+  .catch({ message: '' });
+
+interface ErrorReply {
+  /** Absent for an error that came inside a 200. */
+  status?: number;
+  error: unknown;
+  retryAfter?: string | null;
+}
+
+/** `quote` makes the server's own words safe to show. */
+export function faultOf(reply: ErrorReply, quote: (text: string) => string): Fault {
+  const { code, message, availability } = ErrorBody.parse(reply.error);
+  const status = reply.status ?? (Number(code) || 502);
+  const said = `${status}${message && `: ${quote(message)}`}`;
+  const retryAfterMs = waitOf(availability?.retry_after ?? reply.retryAfter);
+  const busy: Fault = { kind: 'busy', message: `The LLM asked us to slow down (${said})`, retryAfterMs };
+
+  if (availability?.retryable) return busy;
+  // Without the server's words, which often quote part of the key.
+  if (status === 401) return fatal('The LLM refused the key. Correct OPENROUTER_API_KEY or LLM_API_KEY and restart');
+  if (status === 402 || code === 'insufficient_quota') return fatal('The LLM account is out of credit. Add some');
+  if (status === 404 || availability?.retryable === false)
+    return fatal(`The LLM is not available (${said}). Correct LLM_MODEL or LLM_BASE_URL and restart`);
+  if (status === 429 || status === 503 || status === 529) return busy;
+  if (status === 408 || status >= 500) return { kind: 'failed', message: `The LLM failed (${said})`, retryAfterMs };
+  return { kind: 'unusable', message: `The LLM refused the request (${said})` };
+}
+
+const fatal = (message: string): Fault => ({ kind: 'fatal', message });
+
+/** Seconds, or an HTTP date. */
+function waitOf(retryAfter: number | string | null | undefined): number | undefined {
+  const ms = Number(retryAfter) * 1000 || Date.parse(String(retryAfter)) - Date.now();
+  return ms > 0 ? Math.min(ms, LONGEST_WAIT_MS) : undefined;
+}

@@ -1,0 +1,49 @@
+// Reads what a model wrote. Whatever is missing or doubtful is no verdict, never a "no".
+import { z } from 'zod';
+import { oneLine } from '../../convert/strings.ts';
+import { KINDS, MAX_TOPICS, TOPICS } from '../describe/vocabulary.ts';
+import type { Opinion } from '../verdict.ts';
+
+const MAX_SUMMARY_LENGTH = 200;
+
+const ifValid = <T>(schema: z.ZodType<T>): z.ZodType<T | undefined> => schema.optional().catch(undefined);
+
+const Result = z.object({
+  id: z.union([z.number(), z.string()]).transform(Number),
+  personal: z.boolean(),
+  kind: ifValid(z.enum(KINDS)),
+  topics: ifValid(
+    z
+      .array(z.unknown())
+      .transform((given) =>
+        [...new Set(given)].flatMap((name) => TOPICS.find((topic) => topic === name) ?? []).slice(0, MAX_TOPICS),
+      ),
+  ),
+  adult: ifValid(z.boolean()),
+  summary: ifValid(z.string().transform((text) => oneLine(text, MAX_SUMMARY_LENGTH))),
+});
+
+const Results = z.union([
+  z.array(z.unknown()),
+  z.object({ results: z.array(z.unknown()) }).transform((it) => it.results),
+]);
+
+/** The opinion on each of `ids`, in their order. An id that is given both answers has none. */
+export function readOpinions(content: string, ids: number[]): (Opinion | undefined)[] {
+  // Servers that ignore the schema let a model think aloud first, or fence its JSON.
+  const answer = content.replace(/^\s*<think>.*?<\/think>/s, '');
+  const json = parseJson(answer) ?? parseJson(/```(?:json)?(.*)```/s.exec(answer)?.[1] ?? '');
+  const results = (Results.safeParse(json).data ?? []).flatMap((result) => Result.safeParse(result).data ?? []);
+  return ids.map((id) => {
+    const [first, ...repeats] = results.filter((result) => result.id === id).map(({ id: _, ...opinion }) => opinion);
+    return repeats.every(({ personal }) => personal === first?.personal) ? first : undefined;
+  });
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

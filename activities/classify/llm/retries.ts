@@ -1,0 +1,35 @@
+// A page that gets no verdict is asked about in ever smaller company, and then alone. Before it is given up, a control
+// page takes its turn, to tell a bad page from a broken LLM.
+import type { Subject } from '../verdict.ts';
+import type { Fault } from './faults.ts';
+
+/** The attempt that is spent on the control page. One more follows it. */
+export const CONTROL_ATTEMPT = 5;
+
+const CONTROL_TEXT = "Hello, I'm Sam. This is my website, where I write about my allotment and the books that I read.";
+
+export const CONTROL: Subject = {
+  url: 'https://sam.example/',
+  page: { title: 'Sam', description: '', markdown: CONTROL_TEXT, text: CONTROL_TEXT, signals: [], links: [] },
+};
+
+/** The most pages in a call, by their attempts so far. Later attempts are made alone. */
+export const callSizes = (pagesPerCall: number): number[] => [1, 3, 9].map((part) => Math.ceil(pagesPerCall / part));
+
+export interface NextStep {
+  /** Absent if the page is to be given up. */
+  attempts?: number;
+  /** What the operator must put right. */
+  stall?: string;
+}
+
+/** What follows a call that gave no verdict on a page. `fault` is absent only if the control page got one. */
+export function nextStep(attempts: number, fault: Fault | undefined): NextStep {
+  if (fault?.kind === 'fatal') return { attempts, stall: fault.message };
+  if (fault?.kind === 'busy' || fault?.kind === 'unreachable') return { attempts };
+  if (attempts !== CONTROL_ATTEMPT) return attempts < CONTROL_ATTEMPT ? { attempts: attempts + 1 } : {};
+  if (!fault) return { attempts: attempts + 1 };
+  // The page is not to blame, and gets another turn.
+  if (fault.kind === 'failed') return { attempts: attempts - 1 };
+  return { attempts: 0, stall: `${fault.message}, even on a plain test page. Choose another LLM_MODEL and restart` };
+}

@@ -1,0 +1,84 @@
+// Which pages the built-in model may settle, and which need the LLM.
+import { hash } from 'node:crypto';
+import type { Db } from '../../db/database.ts';
+import { readAgreement } from '../../db/llm-verdicts.ts';
+import { readAdopted } from '../../db/trainings.ts';
+import { judgeOf } from './llm/prompt.ts';
+import { loadModel, type Model, shippedModel, type Weights } from './model/model.ts';
+import type { LlmSettings } from './settings.ts';
+import type { Subject, Verdict } from './verdict.ts';
+
+/** Each earns trust apart from the others. Scores between them are always left to the LLM. */
+export const BANDS = ['surely-not', 'likely-not', 'likely', 'surely'] as const;
+export type Band = (typeof BANDS)[number];
+
+export function bandOf(score: number): Band | undefined {
+  if (score < 0.1) return score < 0.02 ? 'surely-not' : 'likely-not';
+  if (score > 0.9) return score > 0.98 ? 'surely' : 'likely';
+  return undefined;
+}
+
+const MIN_AUDITED = 50;
+// Short enough that a change of source is noticed after a handful of disagreements.
+const AUDIT_WINDOW = 200;
+
+export interface Policy {
+  model: Model;
+  /** Absent when there is no LLM to ask. */
+  audit?: { trusted: readonly string[]; share: number };
+}
+
+export interface Triage {
+  /** The built-in model's. */
+  verdict: Verdict;
+  band?: Band;
+  needsLlm: boolean;
+  /** How many pages like it this one stands for, if it goes to the LLM. */
+  weight: number;
+}
+
+export function triage({ url, page }: Subject, { model, audit }: Policy): Triage {
+  const score = model.score(page);
+  const band = bandOf(score);
+  const verdict = { personal: score >= 0.5, score, by: `model:${model.version}` };
+  if (!audit) return { verdict, band, needsLlm: false, weight: 1 };
+  if (!band || !audit.trusted.includes(band)) return { verdict, band, needsLlm: true, weight: 1 };
+  // A hash rather than a die, so that a page which is triaged again in the queue keeps its lot.
+  const lot = hash('sha256', url, 'buffer').readUInt32BE() / 2 ** 32;
+  return { verdict, band, needsLlm: lot < audit.share, weight: 1 / audit.share };
+}
+
+/** With no database there is no audit to go by, so every band is taken on trust, except in the `llm-only` mode. */
+export function withoutAudit(model: Model, llm?: Pick<LlmSettings, 'auditShare'>): Policy {
+  return { model, audit: llm && { trusted: llm.auditShare < 1 ? BANDS : [], share: 0 } };
+}
+
+/** Reads the model in use and the bands that it has earned from Postgres, so that all workers act alike. */
+export class Policies {
+  readonly #db: Db;
+  readonly #llm: LlmSettings | undefined;
+  #adopted: { id: number; model: Model } | undefined;
+
+  constructor(db: Db, llm?: LlmSettings) {
+    this.#db = db;
+    this.#llm = llm;
+  }
+
+  async current(): Promise<Policy> {
+    const llm = this.#llm;
+    const model = await this.#model();
+    if (!llm) return { model };
+    const query = { model: model.version, judge: judgeOf(llm), bands: BANDS, latest: AUDIT_WINDOW };
+    const trusted = (await readAgreement(this.#db, query))
+      .filter(({ audited, agreed }) => audited >= MIN_AUDITED && agreed / audited >= llm.minAgreement)
+      .map(({ band }) => band);
+    return { model, audit: { trusted, share: llm.auditShare } };
+  }
+
+  async #model(): Promise<Model> {
+    const known = this.#adopted;
+    const latest = await readAdopted<Weights>(this.#db, known?.id);
+    this.#adopted = latest?.weights ? { id: latest.id, model: loadModel(latest.weights) } : latest && known;
+    return this.#adopted?.model ?? shippedModel();
+  }
+}

@@ -1,0 +1,31 @@
+import type { Page } from '../convert/page.ts';
+import type { Kind, Topic } from './describe/vocabulary.ts';
+
+export interface Subject {
+  /** Where redirects ended. */
+  url: string;
+  page: Page;
+}
+
+/** What the LLM says of a page. A weak model may leave out all but `personal`. */
+export interface Opinion {
+  personal: boolean;
+  kind?: Kind;
+  topics?: Topic[];
+  adult?: boolean;
+  summary?: string;
+}
+
+export interface Verdict {
+  personal: boolean;
+  /** The probability that the page is a personal site. */
+  score: number;
+  /** The step that gave the verdict, and its version. */
+  by: string;
+  opinion?: Opinion;
+}
+
+/** The LLM gives no probability, so its word counts as certain. The step is `simhash` if it spoke of a lookalike. */
+export function verdictOf(opinion: Opinion, step: 'llm' | 'simhash', judge: string): Verdict {
+  return { personal: opinion.personal, score: Number(opinion.personal), by: `${step}:${judge}`, opinion };
+}

@@ -1,0 +1,105 @@
+// What the LLM has said: labels to reuse, the audit of the built-in model, and examples to learn from.
+import { type RawBuilder, sql } from 'kysely';
+import type { Db, Tx } from './database.ts';
+import { records } from './fragments.ts';
+
+export interface PaidVerdict {
+  candidateId: number;
+  judge: string;
+  personal: boolean;
+  adult: boolean;
+  fingerprint?: bigint;
+  model: string;
+  band?: string;
+  agreed: boolean;
+  weight: number;
+  example: object;
+}
+
+export interface Lookalike {
+  personal: boolean;
+  adult: boolean;
+}
+
+export interface Agreement {
+  band: string;
+  audited: number;
+  agreed: number;
+}
+
+export interface StoredExample<Page> {
+  id: number;
+  page: Page;
+  personal: boolean;
+  weight: number;
+}
+
+/** The four indexes find every fingerprint within this many bits, and no further. */
+export const MAX_DISTANCE = 3;
+
+export async function saveVerdicts(tx: Tx, verdicts: PaidVerdict[]): Promise<void> {
+  if (verdicts.length === 0) return;
+  const rows = records(
+    verdicts.map((verdict) => ({ ...verdict, fingerprint: verdict.fingerprint?.toString() })),
+    `"candidateId" bigint, judge text, personal boolean, adult boolean, fingerprint bigint,
+     model text, band text, agreed boolean, weight real, example json`,
+  );
+  await sql`
+    insert into llm_verdicts (candidate_id, judge, personal, adult, fingerprint, model, band, agreed, weight, example)
+    ${rows} on conflict do nothing`.execute(tx);
+}
+
+export function lookalikesQuery(
+  judge: string,
+  pages: { id: number; fingerprint: bigint }[],
+): RawBuilder<Lookalike & { id: number }> {
+  const quarters = ['%', '(% >> 16)', '(% >> 32)', '(% >> 48)'].map((shifted) => {
+    const quarter = (column: string): RawBuilder<unknown> => sql.raw(`${shifted.replace('%', column)} & 65535`);
+    return sql`select * from llm_verdicts where ${quarter('fingerprint')} = ${quarter('p.fingerprint')}`;
+  });
+  const rows = pages.map(({ id, fingerprint }) => ({ id, fingerprint: fingerprint.toString() }));
+  return sql`
+    select p.id, nearest.* from ${records(rows, 'id bigint, fingerprint bigint')} p, lateral (
+      select personal, adult from (${sql.join(quarters, sql` union all `)}) v,
+        bit_count((v.fingerprint # p.fingerprint)::bit(64)) distance
+      where judge = ${judge} and distance <= ${MAX_DISTANCE} order by distance, v.id desc limit 1
+    ) nearest`;
+}
+
+/** For each page that has one, the label that `judge` gave to the nearest page within `MAX_DISTANCE`. */
+export async function findLookalikes(
+  db: Db,
+  judge: string,
+  pages: { id: number; fingerprint: bigint }[],
+): Promise<Map<number, Lookalike>> {
+  if (pages.length === 0) return new Map();
+  const { rows } = await lookalikesQuery(judge, pages).execute(db);
+  return new Map(rows.map(({ id, ...label }) => [id, label]));
+}
+
+/** How often `judge` agreed with `model` in its `latest` verdicts of each band. */
+export async function readAgreement(
+  db: Db,
+  { model, judge, bands, latest }: { model: string; judge: string; bands: readonly string[]; latest: number },
+): Promise<Agreement[]> {
+  const { rows } = await sql<Agreement>`
+    select name as band, count(*) as audited, count(*) filter (where agreed) as agreed
+    from unnest(${bands}::text[]) name, lateral (
+      select agreed from llm_verdicts where model = ${model} and judge = ${judge} and band = name
+      order by id desc limit ${latest}
+    ) recent group by name`.execute(db);
+  return rows;
+}
+
+/** The latest examples, oldest first. */
+export async function readExamples<Page>(db: Db, limit: number): Promise<StoredExample<Page>[]> {
+  const { rows } = await sql<StoredExample<Page>>`
+    select id, example as page, personal, weight from llm_verdicts where example is not null
+    order by id desc limit ${limit}`.execute(db);
+  return rows.reverse();
+}
+
+/** Frees the text of verdicts that are too old to be learnt from again. Their labels stay. */
+export async function forgetExamplesBefore(db: Db, id: number): Promise<void> {
+  await sql`update llm_verdicts set example = null where id < ${id} and example is not null`.execute(db);
+}
