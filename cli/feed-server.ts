@@ -1,8 +1,12 @@
 import { createServer, type RequestListener } from 'node:http';
+import type { Client } from '@temporalio/client';
 import { type ApiParts, createApp } from '../api/app.ts';
 import { ApiError } from '../api/http/errors.ts';
+import type { embedSites } from '../workflows/index.ts';
+import { CRAWL_QUEUE } from '../workflows/messages.ts';
 import { LOOPBACK, listen } from './services/ports.ts';
 import { DEFAULT_PORT, readApiSettings } from './settings/api.ts';
+import { readEmbedSettings } from './settings/embed.ts';
 import { choosePort } from './settings/services.ts';
 
 export interface FeedServer {
@@ -29,11 +33,23 @@ export async function reserveFeed(cleanup: AsyncDisposableStack, strictPorts: bo
   return {
     url: settings.publicUrl.origin,
     async open(parts) {
-      handle = await createApp({ ...parts, settings });
+      const isEmbedding = parts.temporal && (await keepEmbedding(parts.temporal));
+      handle = await createApp({ ...parts, settings, isEmbedding });
       // Before the database closes under it.
       cleanup.defer(() => {
         handle = starting;
       });
     },
   };
+}
+
+/** Starts the one embedding workflow, unless it is running already or has been turned off. */
+async function keepEmbedding(temporal: Client): Promise<boolean> {
+  if (!readEmbedSettings().enabled) return false;
+  await temporal.workflow.start<typeof embedSites>('embedSites', {
+    workflowId: 'embed-sites',
+    taskQueue: CRAWL_QUEUE,
+    workflowIdConflictPolicy: 'USE_EXISTING',
+  });
+  return true;
 }

@@ -1,2 +1,3 @@
 export { crawlShard } from './crawl-shard.ts';
 export { crawlSource } from './crawl-source.ts';
+export { embedSites } from './embed-sites.ts';

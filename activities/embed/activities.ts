@@ -1,5 +1,59 @@
+import { Context } from '@temporalio/activity';
 import type { Db } from '../../db/database.ts';
+import { adoptModel, enablePgvector, queuedTexts, saveVectors } from '../../db/embeddings.ts';
+import { isCrawlBusy } from '../../db/feed/crawl-activity.ts';
+import { withHeartbeat } from '../runtime/heartbeat.ts';
+import { type Endpoint, endpointEmbedder } from './endpoint.ts';
+import { hashedEmbedder } from './hashed.ts';
 
-export type EmbedSettings = Record<string, never>;
+export interface EmbedSettings {
+  enabled: boolean;
+  /** Without one, the built-in method is used. */
+  endpoint?: Endpoint;
+}
 
-export const createEmbedActivities = (_db: Db, _settings: EmbedSettings): object => ({});
+export type Shift = { state: 'off' | 'no-pgvector' } | { state: 'working'; model: string; embedded: number };
+
+export interface EmbedActivities {
+  /** Embeds sites as they are queued, for one shift. The queue is in Postgres, so any worker can take the next. */
+  embedQueued(shiftMs: number): Promise<Shift>;
+}
+
+const BATCH = 32;
+// Looking at the queue from here costs a hundredth of what an activity for each look would.
+const IDLE_MS = 1_000;
+// Indexing a vector takes more CPU than crawling its site did, so a large crawl goes first.
+const YIELD_TO_CRAWL_MS = 10_000;
+
+export function createEmbedActivities(db: Db, { enabled, endpoint }: EmbedSettings): EmbedActivities {
+  const embedder = endpoint ? endpointEmbedder(endpoint) : hashedEmbedder;
+
+  async function work(shiftMs: number): Promise<Shift> {
+    const { cancellationSignal, sleep } = Context.current();
+    if (!(await enablePgvector(db))) return { state: 'no-pgvector' };
+    const modelId = await adoptModel(db, embedder.model);
+    let embedded = 0;
+    for (const end = Date.now() + shiftMs; Date.now() < end; ) {
+      const sites = await queuedTexts(db, modelId, BATCH);
+      if (sites.length > 0) {
+        const vectors = await embedder.embed(sites, cancellationSignal);
+        const results = sites.map(({ id }, place) => ({ id, vector: vectors[place] }));
+        await saveVectors(db, modelId, results);
+        embedded += vectors.filter(Boolean).length;
+      }
+      // Sleeping is also how the loop hears that it was cancelled.
+      await sleep(sites.length < BATCH ? IDLE_MS : (await isCrawlBusy(db)) ? YIELD_TO_CRAWL_MS : 0);
+    }
+    return { state: 'working', model: embedder.model, embedded };
+  }
+
+  return {
+    async embedQueued(shiftMs) {
+      if (!enabled) return { state: 'off' };
+      return withHeartbeat(() => work(shiftMs)).catch((error) => {
+        Context.current().cancellationSignal.throwIfAborted();
+        throw error;
+      });
+    },
+  };
+}

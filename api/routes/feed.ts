@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { isCrawlUnderWay } from '../../db/feed/crawl-activity.ts';
 import { countFacets } from '../../db/feed/listings.ts';
-import { anyInScope, highestSiteId, isCrawlUnderWay } from '../../db/feed/sampling.ts';
+import { anyInScope, highestSiteId } from '../../db/feed/sampling.ts';
 import { type Scope, UNKNOWN_LANGUAGE } from '../../db/feed/scope.ts';
 import type { Catalogue } from '../catalogue.ts';
 import { sitesLikeLiked } from '../for-you.ts';

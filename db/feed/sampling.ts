@@ -35,15 +35,3 @@ export async function anyInScope(db: Db, scope: Scope): Promise<boolean> {
   const { rows } = await sql`select from sites s where ${inScope(scope)} limit 1`.execute(db);
   return rows.length > 0;
 }
-
-/** A batch is being worked on, or a crawl that began lately has yet to settle all its candidates. */
-export async function isCrawlUnderWay(db: Db): Promise<boolean> {
-  const { rows } = await sql`
-    select from batches where state = 'open' and lease_until > now()
-    union all
-    select from crawls where started_at > now() - interval '5 minutes' and (
-      select coalesce(sum(case name when 'candidates' then count else -count end) > 0, true)
-      from crawl_counts where crawl_id = crawls.id and name not in ('known', 'judging'))
-    limit 1`.execute(db);
-  return rows.length > 0;
-}

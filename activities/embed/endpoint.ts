@@ -1,0 +1,72 @@
+import OpenAI from 'openai';
+import { z } from 'zod';
+import { DIMENSIONS } from '../../db/embeddings.ts';
+import { type Embedder, unitVector } from './embedder.ts';
+
+export interface Endpoint {
+  baseUrl: string;
+  apiKey?: string;
+  model: string;
+}
+
+// About 500 tokens, which is all that many small models read.
+const INPUT_LENGTH = 2_000;
+const REFUSALS = [400, 413, 422];
+
+const Reply = z.object({ data: z.array(z.object({ index: z.int(), embedding: z.array(z.number()).min(1) })) });
+
+/** Any server that speaks OpenAI's embeddings API. */
+export function endpointEmbedder({ baseUrl, apiKey, model }: Endpoint): Embedder {
+  const client = new OpenAI({
+    baseURL: baseUrl,
+    // The client insists on a key, and would otherwise send the environment's OpenAI credentials to this server.
+    apiKey: apiKey ?? 'none',
+    organization: null,
+    project: null,
+    timeout: 120_000,
+    logLevel: 'off',
+  });
+
+  async function request(input: string[], signal?: AbortSignal): Promise<(number[] | undefined)[]> {
+    const body = { model, input, dimensions: DIMENSIONS, encoding_format: 'float' as const };
+    const { data } = Reply.safeParse(await client.embeddings.create(body, { signal })).data ?? {};
+    return input.map((_, place) => {
+      const values = data?.find(({ index }) => index === place)?.embedding;
+      if (!values) throw new Error(`The reply of ${model} lacks an embedding.`);
+      if (values.length > DIMENSIONS) {
+        throw new Error(
+          `${model} gives ${values.length} dimensions; set EMBEDDING_MODEL to one that can give ${DIMENSIONS}.`,
+        );
+      }
+      // Padding changes no angle.
+      return unitVector(Array.from({ length: DIMENSIONS }, (_, dimension) => values[dimension] ?? 0));
+    });
+  }
+
+  /** Halves a refused request until the text at fault is found, so that one site cannot hold up the rest. */
+  async function embedTexts(texts: string[], signal?: AbortSignal): Promise<(number[] | undefined)[]> {
+    try {
+      return await request(texts, signal);
+    } catch (error) {
+      if (!(error instanceof OpenAI.APIError && REFUSALS.includes(error.status))) throw error;
+    }
+    if (texts.length === 1) {
+      // This throws if the fault lies with the settings rather than the text.
+      await request(['A home page.'], signal);
+      return [undefined];
+    }
+    const half = texts.length >> 1;
+    return [...(await embedTexts(texts.slice(0, half), signal)), ...(await embedTexts(texts.slice(half), signal))];
+  }
+
+  return {
+    model,
+    embed: (sites, signal) =>
+      embedTexts(
+        sites.map(({ title, description, text }) =>
+          `${title}\n${description}\n${text}`.slice(0, INPUT_LENGTH).toWellFormed(),
+        ),
+        signal,
+      ),
+  };
+}
