@@ -33,7 +33,6 @@ function readLlm(): LlmSettings | undefined {
     throw new UserError('Set OPENROUTER_API_KEY or LLM_BASE_URL, which HOMESCROLL_CLASSIFIER=llm-only needs.');
   if (!server) return undefined;
 
-  const learns = mode === 'cascade' && process.env.LLM_LEARN_AFTER?.trim() !== 'off';
   return {
     ...server,
     ...readCostSettings(),
@@ -42,8 +41,13 @@ function readLlm(): LlmSettings | undefined {
     timeoutMs: wholeNumber('LLM_TIMEOUT_MS', 100, 3_600_000) ?? 120_000,
     backoffMs: 500,
     minAgreement: (wholeNumber('LLM_AGREEMENT_PERCENT', 50, 100) ?? 96) / 100,
-    learnAfter: learns ? (wholeNumber('LLM_LEARN_AFTER', 250, 10_000_000) ?? 2_000) : undefined,
+    learnAfter: readLearnAfter(mode === 'cascade' ? 2_000 : undefined),
   };
+}
+
+function readLearnAfter(fallback: number | undefined): number | undefined {
+  if (process.env.LLM_LEARN_AFTER?.trim() === 'off') return undefined;
+  return wholeNumber('LLM_LEARN_AFTER', 250, 10_000_000) ?? fallback;
 }
 
 /** OpenRouter's key goes to OpenRouter alone. */

@@ -18,7 +18,13 @@ let up: Up;
 beforeAll(async () => {
   [web, llm] = await Promise.all([startWeb(), startLlm()]);
   const env = { OPENROUTER_API_KEY: KEY, OPENROUTER_BASE_URL: llm.url, HOMESCROLL_CLASSIFIER: 'llm-only' };
-  homescroll = createHomescroll({ ...web.env, ...env, LLM_CALLS_AT_ONCE: '2', OPENAI_LOG: 'debug' });
+  homescroll = createHomescroll({
+    ...web.env,
+    ...env,
+    LLM_CALLS_AT_ONCE: '2',
+    LLM_LEARN_AFTER: '250',
+    OPENAI_LOG: 'debug',
+  });
   up = await homescroll.up([], { HOMESCROLL_DOMAIN_RULES: homescroll.write('rules.txt', ['*.banned.test']) });
 });
 beforeEach(() => {
@@ -34,7 +40,9 @@ afterAll(async () => {
 /** Sites that are not alike, so that each needs a verdict of its own. */
 const sites = (prefix: string, count: number) =>
   web.urls(prefix, count).map((url) => {
-    web.routes.set(new URL(url).hostname, (_, response) => html(response, `<title>Notes</title><p>${prose(url)}`));
+    web.routes.set(new URL(url).hostname, (_, response) =>
+      html(response, `<title>Notes</title><p>${prefix} ${prose(url)}`),
+    );
     return url;
   });
 
@@ -123,4 +131,18 @@ test('a pause keeps what calls in flight bring, and after kill -9 only those in 
   const askedAgain = llm.asked().filter((url, i, all) => all.indexOf(url) < i);
   expect(askedAgain.sort()).toEqual(inFlight.sort());
   expect(web.pageRequests('cy')).toHaveLength(60);
+});
+
+test("a crawl learns from the LLM's verdicts by itself, and train adopts no model that is no better", async () => {
+  const path = homescroll.write('lesson.txt', [...sites('ada-b', 130), ...sites('shop-b', 170)]);
+  const result = await (await up.startCrawl({ source: 'file', path })).result();
+  expect(result).toMatchObject({ accepted: 130, rejected: { 'not-personal': 170 } });
+  const adopted = () => homescroll.query('select from trainings where weights is not null');
+  expect(await adopted()).toHaveLength(1);
+
+  await homescroll.run(['train', '--verdicts']);
+  expect(await homescroll.run(['train', '--verdicts'])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('Kept the current model'),
+  });
 });

@@ -28,16 +28,21 @@ export async function learn(
 ): Promise<Lesson> {
   const verdicts = await readExamples<ModelInput>(db, MAX_EXAMPLES);
   const entry: Entry = { verdicts, corpus, current: (await readAdopted<Weights>(db))?.weights ?? undefined };
-  const thread = new Piscina({
-    filename: siblingModule(import.meta.url, 'contest').href,
-    minThreads: 0,
-    maxThreads: 1,
-  });
+  const { lesson, weights } = await contestInThread(entry, stop);
+  await recordTraining(db, verdicts.at(-1)?.id ?? 0, weights);
+  await forgetExamplesBefore(db, verdicts[0]?.id ?? 0);
+  return lesson;
+}
+
+async function contestInThread(entry: Entry, stop?: AbortSignal): Promise<ReturnType<typeof contest>> {
+  const filename = siblingModule(import.meta.url, 'contest').href;
+  const thread = new Piscina({ filename, minThreads: 0, maxThreads: 1 });
   try {
-    const { lesson, weights }: ReturnType<typeof contest> = await thread.run(entry, { signal: stop });
-    await recordTraining(db, verdicts.at(-1)?.id ?? 0, weights);
-    await forgetExamplesBefore(db, verdicts[0]?.id ?? 0);
-    return lesson;
+    return await thread.run(entry, { signal: stop });
+  } catch (error) {
+    stop?.throwIfAborted();
+    // A crawl does well enough with the model that it has, so this must not fail it.
+    return { lesson: { kind: 'untrained', why: `Training failed (${String(error)}).` } };
   } finally {
     await thread.destroy();
   }

@@ -17,7 +17,7 @@ export interface Weights {
 export interface Model {
   /** A hash of the weights. */
   version: string;
-  /** The scores that the model may settle without the LLM. */
+  /** The scores that cross-validation found safe. In a crawl, the audit decides instead. */
   sure: SureBand;
   /** The probability that the page is one person's own site. */
   score(page: ModelInput): number;

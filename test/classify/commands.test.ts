@@ -1,0 +1,108 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { evaluateCorpus } from '../../cli/commands/eval.ts';
+import { outcomeTable } from '../../cli/output/progress.ts';
+import { readClassifySettings } from '../../cli/settings/classify.ts';
+import { companyPage, personalPage } from '../support/pages.ts';
+import { startLlm } from './fake-llm.ts';
+import { prose } from './prose.ts';
+
+const folder = mkdtempSync(join(tmpdir(), 'homescroll-test-'));
+const save = (name: string, content: string | Buffer) => {
+  writeFileSync(join(folder, name), content);
+  return join(folder, name);
+};
+const setEnv = (env: Record<string, string>) => {
+  for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+};
+const settingsFor = (env: Record<string, string>) => {
+  setEnv(env);
+  return readClassifySettings();
+};
+
+beforeEach(() => {
+  for (const name of Object.keys(process.env)) if (/^(LLM|OPENROUTER|HOMESCROLL)_/.test(name)) vi.stubEnv(name, '');
+});
+afterEach(() => {
+  vi.unstubAllEnvs();
+  vi.restoreAllMocks();
+});
+afterAll(() => rmSync(folder, { recursive: true }));
+
+test("a key turns the LLM on, and OpenRouter's goes to no other server", () => {
+  expect(settingsFor({}).llm).toBeUndefined();
+  expect(settingsFor({ OPENROUTER_API_KEY: 'k' }).llm).toMatchObject({
+    baseUrl: 'https://openrouter.ai/api/v1',
+    apiKey: 'k',
+    pagesPerCall: 10,
+    callsAtOnce: 25,
+  });
+  expect(settingsFor({ LLM_BASE_URL: 'http://localhost:1/v1/' }).llm).toMatchObject({
+    baseUrl: 'http://localhost:1/v1',
+    apiKey: undefined,
+    isOpenRouter: false,
+  });
+  expect(settingsFor({ HOMESCROLL_CLASSIFIER: 'local' }).llm).toBeUndefined();
+});
+
+test.each([
+  [{ HOMESCROLL_CLASSIFIER: 'llm-only' }, /Set OPENROUTER_API_KEY or LLM_BASE_URL/],
+  [{ LLM_API_KEY: 'hunter2' }, /Set LLM_BASE_URL/],
+  [{ OPENROUTER_API_KEY: 'Bearer hunter2' }, /the key alone/],
+  [{ LLM_BASE_URL: 'http://me:hunter2@localhost/v1' }, /no password/],
+  [{ OPENROUTER_API_KEY: 'hunter2', LLM_PRICES: 'cheap' }, /LLM_PRICES/],
+  [{ HOMESCROLL_DOMAIN_RULES: join(folder, 'missing') }, /a readable file/],
+  [{ HOMESCROLL_DOMAIN_RULES: save('bad.txt', 'a.test\n**') }, /HOMESCROLL_DOMAIN_RULES, line 2/],
+])('a bad setting is explained, and no secret repeated (%#)', (env, message) => {
+  expect(() => settingsFor(env)).toThrow(message);
+  expect(() => settingsFor(env)).not.toThrow('hunter2');
+});
+
+test('rules may be saved as UTF-16', () => {
+  const { rules } = settingsFor({ HOMESCROLL_DOMAIN_RULES: save('wide', Buffer.from('\ufeffa.test\r\n', 'utf16le')) });
+  expect(rules.ruleOut('https://a.test/')).toMatchObject({ reason: 'domain-rule' });
+});
+
+test('a result shows tokens and dollars, and says when they are estimated', () => {
+  const llm = { calls: 2, pages: 20, tokens: 2440, dollars: 0.01, estimatedDollars: 0.002 };
+  const counts = { candidates: 20, accepted: 20, rejected: {}, known: 0, pending: 0, judging: 0, llm };
+  expect(outcomeTable(counts)).toContain('LLM: 20 verdicts from 2 calls, 2,440 tokens, about $0.0120.');
+});
+
+test('eval counts each step, and calls the LLM only when told to', async () => {
+  const unsure = `<title>Notes</title><p>I like ${prose('unsure')}`;
+  const pages = [
+    ['ann.test', 'personal', personalPage('ann.test')],
+    ['mislabelled.test', 'other', personalPage('mislabelled.test')],
+    ['shop.test', 'other', companyPage('shop.test')],
+    ['github.com/ann', 'other', companyPage('github.com')],
+    ['blank.test', 'other', ''],
+    ['bo.test', 'personal', unsure],
+    ['mirror.test', 'personal', unsure],
+  ].map(([host, label, html]) => ({ url: `https://${host}`, label, html, split: 'test' }));
+  const lines = [...pages, { ...pages[0], split: 'train' }, { ...pages[0], kind: 'old-page' }];
+  const corpus = save('pages.jsonl', lines.map((line) => JSON.stringify(line)).join('\n'));
+  const log = vi.spyOn(console, 'log').mockImplementation(() => {});
+  const run = async (options: object) => {
+    await evaluateCorpus(corpus, { without: 'old', ...options });
+    return log.mock.lastCall?.[0];
+  };
+  const llm = await startLlm();
+  setEnv({ LLM_BASE_URL: llm.url });
+
+  const report = JSON.parse(await run({ json: true }));
+  expect(report).toMatchObject({
+    pages: 7,
+    steps: { rules: 1, conversion: 1, model: 3, simhash: 1, llm: 1 },
+    settled: { count: 5, accuracy: 0.8, precision: 0.5, recall: 1 },
+  });
+  expect(report.dollarsPerMillion.cascade).toBeGreaterThan(0);
+  expect(report.dollarsPerMillion.cascade).toBeLessThan(report.dollarsPerMillion.llmOnly);
+  expect(llm.calls).toEqual([]);
+
+  expect(await run({ llm: true })).toMatch(/With the LLM +7 +85\.7% +75\.0% +100\.0%/);
+  expect(llm.asked()).toEqual(['https://bo.test']);
+  llm.close();
+});

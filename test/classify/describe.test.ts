@@ -1,0 +1,93 @@
+import { expect, test } from 'vitest';
+import { describeSite } from '../../activities/classify/describe/describe-site.ts';
+import { subjectOf } from './subjects.ts';
+
+const describe = (html: string, url?: string) => describeSite(subjectOf(html, url));
+
+const BLOG = `<html lang="en-GB"><title>Crumbs</title><meta name="description" content="A blog about baking">
+  <link rel="alternate" type="application/atom+xml" href="/atom.xml">
+  <p>I post recipes here, mostly for sourdough, and what I learn on the piano and guitar.`;
+
+test('a site is described without an LLM, and by one where it has spoken', () => {
+  const subject = subjectOf(BLOG, 'https://crumbs.bearblog.dev/');
+  expect(describeSite(subject)).toEqual({
+    title: 'Crumbs',
+    description: 'A blog about baking',
+    language: 'en',
+    kind: 'blog',
+    topics: ['food', 'music'],
+    feedUrl: 'https://crumbs.bearblog.dev/atom.xml',
+    hosting: 'bear-blog',
+    adult: false,
+    adHeavy: false,
+  });
+  const opinion = { personal: true, kind: 'notes', topics: ['family'], adult: true, summary: 'Bread.' };
+  expect(describeSite(subject, opinion)).toMatchObject({
+    description: 'A blog about baking',
+    kind: 'notes',
+    topics: ['family'],
+    adult: true,
+  });
+});
+
+test("a theme's title and description give way to the page's own words", () => {
+  const html = `<title>Home</title><meta name="description" content="Just another WordPress site"><h1>Odile Marsh</h1>
+    <p>This site uses cookies, so that it can remember you next time.<p>Write to odile@example.org if you want to. Thanks.
+    <p>I mend clocks at <a href="https://mill.example/">the mill</a>. ${'They tick. '.repeat(30)}`;
+  const { title, description } = describe(html);
+  expect(title).toBe('Odile Marsh');
+  expect(description).toMatch(/^I mend clocks at the mill\. They tick\..{140,165}…$/);
+});
+
+const GERMAN =
+  'Hier schreibe ich über meine Reisen, meinen Garten und alles, was mir sonst noch so durch den Kopf geht.';
+const ENGLISH =
+  'Here I write about my travels, my garden and whatever else happens to be going through my head these days.';
+
+test.each([
+  ['', GERMAN, 'de'],
+  ['en', GERMAN, 'de'],
+  ['de', ENGLISH, 'en'],
+  ['en', '这里是我的个人博客，我在这里记录生活和工作中的一些想法，欢迎大家留言交流。', 'zh'],
+  ['fr', 'Photos', 'fr'],
+  [
+    'cy',
+    'Dyma fy ngwefan bersonol, lle rydw i yn ysgrifennu am fy ngardd ac am y llyfrau rydw i wedi eu darllen.',
+    'cy',
+  ],
+  ['jp', 'Photos', 'ja'],
+  ['eng', 'Photos', 'en'],
+  ['zxx', ENGLISH, 'en'],
+  ['qq', 'Photos', undefined],
+  ['', 'Ana Li', undefined],
+])('lang="%s" on %s', (lang, text, language) => {
+  expect(describe(`<html lang="${lang}"><p>${text}`).language).toBe(language);
+});
+
+test.each([
+  ['academic', '<p>I am a PhD student, advised by Professor Oke. Publications'],
+  ['portfolio', '<title>Portfolio</title><p>Selected work and projects'],
+  ['art', '<title>Mina, illustrator</title><p>Paintings and prints'],
+  ['resume', '<h1>Ravi</h1><h2>Work experience</h2><h2>Education</h2><h2>Certifications</h2>'],
+  ['notes', '<title>My digital garden</title><p>Evergreen thoughts'],
+  ['links', ['a', 'b', 'c', 'd'].map((name) => `<a href="https://${name}.example/">${name}</a>`).join(' ')],
+  ['homepage', '<p>Hello there.'],
+])('the kind %s', (kind, html) => expect(describe(html).kind).toBe(kind));
+
+test.each([
+  ['https://ann.github.io/', '<meta name="generator" content="WordPress 6">', 'github-pages'],
+  ['https://ann.example/', '<meta name="generator" content="Wix.com Website Builder">', 'wix'],
+  ['https://cs.example.edu/~ann/', '', 'tilde'],
+  ['https://notgithub.io/', '<meta name="generator" content="Hugo">', undefined],
+])('the host of %s %s', (url, head, hosting) => expect(describe(`${head}<p>Hello`, url).hosting).toBe(hosting));
+
+const ADS = '<script src="https://pagead2.googlesyndication.com/a.js"></script>';
+
+test.each([
+  ['<meta name="rating" content="RTA-5042-1996-1400-1577-RTA"><p>Hello', true, false],
+  ['<title>NSFW drawings</title><p>Erotic art, adults only', true, false],
+  ['<p>I live in Essex, teach adult learners, and once wrote an essay on porn and the law.', false, false],
+  [`${ADS}<p>Hello`, false, false],
+  [`${ADS}<p>Advertisement<p>Hello<p>Advertisement`, false, true],
+  ['<p>My essay on the history of the advertisement, and on sponsored speech.', false, false],
+])('the flags of %s', (html, adult, adHeavy) => expect(describe(html)).toMatchObject({ adult, adHeavy }));
