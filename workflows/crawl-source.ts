@@ -101,7 +101,7 @@ class CrawlRun {
     state.survey = await quick('Count candidates').surveyCrawl(this.#crawl);
     if (wasProbing && state.survey.counts.pending < pendingBefore) state.outage = undefined;
     // A failed shard that was reset has put itself right.
-    if (state.survey.failed === 0 && state.shards.failedInARow === 0) state.failures = [];
+    if (state.survey.failed === 0 && !keepsFailing(state)) state.failures = [];
   }
 
   async #retryFailed(): Promise<void> {

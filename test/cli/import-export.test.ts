@@ -1,0 +1,59 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'csv-parse/sync';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { migratedDatabase } from '../support/database.ts';
+import { createHomescroll, type Homescroll } from '../support/homescroll.ts';
+
+const URLS = ['https://ann.example/', 'https://bo.example/?a=1&b=2', 'http://cy.example/~cy'];
+const HOSTILE_TITLE = '=HYPERLINK("x"), <b>&\u0001';
+
+let database: Awaited<ReturnType<typeof migratedDatabase>>;
+let homescroll: Homescroll;
+let list: string;
+
+beforeAll(async () => {
+  database = await migratedDatabase();
+  homescroll = createHomescroll({ DATABASE_URL: database.url });
+  list = homescroll.write('list.csv', [
+    'url,source',
+    'ann.example,hn',
+    `${URLS[1]},"say ""hi"", \\N"`,
+    'http://www.ann.example/index.html,arena',
+    'javascript:alert(1),hn',
+    `${URLS[2]},`,
+  ]);
+  const { stdout, stderr } = await homescroll.run(['import', list]);
+  expect(stdout).toMatch(/^Imported 3 sites; 1 of the 4 rows/);
+  expect(stderr).toMatch(/^line 5: /);
+  await database.query('update sites set title = $1, score = -2, views = 7 where url = $2', [HOSTILE_TITLE, URLS[1]]);
+});
+afterAll(async () => {
+  await homescroll.dispose();
+  await database.close();
+});
+
+test('importing again adds nothing, and every source is kept', async () => {
+  expect((await homescroll.run(['import', list])).stdout).toMatch(/^Imported 0 sites/);
+  expect(await homescroll.json(['export', '--format', 'jsonl'])).toMatchObject([
+    { url: URLS[0], source: 'hn', embeddable: true, sources: [{ source: 'arena' }, { source: 'hn' }] },
+    { url: URLS[1], source: 'say "hi", \\N', title: HOSTILE_TITLE, score: -2 },
+    { url: URLS[2], source: 'import' },
+  ]);
+});
+
+test.for(['jsonl', 'csv', 'opml'])('an export as %s is a list of the same sites', async (format) => {
+  const { stdout } = await homescroll.run(['export', '--format', format]);
+  expect((await homescroll.run(['candidates', '-'], { input: stdout })).stdout).toBe(`${URLS.join('\n')}\n`);
+  if (format === 'csv')
+    expect(parse(stdout, { columns: true })[1]).toMatchObject({ title: `'${HOSTILE_TITLE}`, score: '-2' });
+  if (format === 'opml') expect(stdout).toContain('text="=HYPERLINK(&#34;x&#34;), &#60;b&#62;&#38; "');
+});
+
+test('the flat export writes sites, votes and views', async () => {
+  await homescroll.run(['export', '--format', 'flat', '--output', 'flat']);
+  const read = (name: string) => readFileSync(join(homescroll.folder, 'flat', name), 'utf8');
+  expect(read('sites.txt')).toBe(`${URLS.join('\n')}\n`);
+  expect(JSON.parse(read('votes.json'))).toEqual({ [URLS[1]]: -2 });
+  expect(read('views.txt')).toBe(`${URLS[1]}\t7\n`);
+});

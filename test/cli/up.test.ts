@@ -1,0 +1,130 @@
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
+import { join } from 'node:path';
+import { afterEach, beforeEach, expect, onTestFinished, test } from 'vitest';
+import { emptyDatabaseUrl } from '../support/database.ts';
+import { createHomescroll, type Homescroll } from '../support/homescroll.ts';
+import { family, killAll, stillAlive } from '../support/processes.ts';
+import { startWeb } from '../support/web.ts';
+
+let homescroll: Homescroll;
+beforeEach(() => {
+  homescroll = createHomescroll();
+});
+afterEach(() => homescroll.dispose());
+
+async function expectOneSentence(args: string[], env: Record<string, string>, sentence: RegExp) {
+  const { code, stdout, stderr } = await homescroll.run(args, { env });
+  expect({ code, stdout, stderr }).toEqual({
+    code: 1,
+    stdout: '',
+    stderr: expect.stringMatching(/^homescroll: [^\n]+\.\n$/),
+  });
+  expect(stderr).toMatch(sentence);
+}
+
+test('up crawls what is named, serves the feed and the Web UI, and Ctrl-C stops all that it started', async () => {
+  const web = await startWeb();
+  onTestFinished(web.close);
+  const up = await homescroll.up([homescroll.write('list.txt', web.urls('site', 3))], web.env);
+  expect((await fetch(`${up.feedUrl}/healthz`)).status).toBe(200);
+  expect(await (await fetch(up.uiUrl)).text()).toMatch(/<html/);
+  expect(existsSync(join(homescroll.dataFolder, 'temporal', 'history.db-wal'))).toBe(true);
+  expect(await homescroll.query("select from pg_available_extensions where name = 'vector'")).toHaveLength(1);
+  await up.says(/to scroll/);
+
+  const pids = family(up.pid);
+  expect(pids.length).toBeGreaterThan(4);
+  up.signal('SIGINT');
+  expect(await up.ended).toMatchObject({ code: 0, stdout: expect.stringContaining('3  accepted') });
+  await expect.poll(() => stillAlive(pids)).toEqual([]);
+});
+
+test('services stop when their last command is killed, and ones that outlive their supervisor are replaced', async () => {
+  const up = await homescroll.up();
+  const [, supervisor, ...orphans] = family(up.pid);
+  killAll([supervisor]);
+  await expect.poll(() => stillAlive(orphans)).toEqual([]);
+  await expect.poll(async () => (await fetch(`${up.feedUrl}/healthz`)).status).toBe(200);
+
+  const pids = family(up.pid);
+  killAll([up.pid]);
+  await expect.poll(() => stillAlive(pids)).toEqual([]);
+});
+
+test('with outside services, crawl starts none of its own but still brings a worker', async () => {
+  const [web, DATABASE_URL] = [await startWeb(), await emptyDatabaseUrl()];
+  onTestFinished(web.close);
+  const owner = createHomescroll({ DATABASE_URL });
+  onTestFinished(owner.dispose);
+  const up = await owner.up();
+  // Its services stay; its worker does nothing.
+  up.signal('SIGSTOP');
+
+  const env = { ...web.env, DATABASE_URL, TEMPORAL_ADDRESS: up.address };
+  const list = homescroll.write('list.txt', web.urls('site', 3));
+  expect(await homescroll.json(['crawl', list, '--json'], { env })).toMatchObject([{ accepted: 3 }]);
+  expect(existsSync(homescroll.dataFolder)).toBe(false);
+  expect(existsSync(join(owner.dataFolder, 'postgres'))).toBe(false);
+});
+
+test('crawl alone starts services for its own duration, and rejoins after Ctrl-C', async () => {
+  const web = await startWeb();
+  onTestFinished(web.close);
+  const args = ['crawl', homescroll.write('list.txt', web.urls('site', 30)), '--json'];
+  const { reached, release } = web.holdAfter(10);
+  const first = homescroll.start(args, { env: web.env });
+  await reached;
+  const postgres = Number.parseInt(readFileSync(join(homescroll.dataFolder, 'postgres.pid'), 'utf8'), 10);
+  first.signal('SIGINT');
+  expect(await first.ended).toMatchObject({ code: 130, stderr: expect.stringContaining('is still open') });
+  expect(stillAlive([postgres])).toEqual([]);
+
+  release();
+  const second = await homescroll.run(args, { env: web.env });
+  expect(second.stderr).toContain('Rejoining');
+  expect(JSON.parse(second.stdout)).toMatchObject({ candidates: 30, accepted: 30 });
+  expect(web.pageRequests().length).toBeLessThanOrEqual(50);
+});
+
+test.for(['PORT', 'HOMESCROLL_TEMPORAL_UI_PORT'])('a busy %s gives one sentence', async (setting) => {
+  const squatter = createServer().listen(0, '127.0.0.1');
+  onTestFinished(() => void squatter.close());
+  await once(squatter, 'listening');
+  const { port } = squatter.address() as AddressInfo;
+  const env = { [setting]: `${port}`, DATABASE_URL: await emptyDatabaseUrl() };
+  await expectOneSentence(['up'], env, new RegExp(`Port ${port} is in use; .* set ${setting}`));
+});
+
+test('a missing program gives one sentence', async () => {
+  const env = {
+    HOMESCROLL_TOOLS_DIR: join(homescroll.folder, 'tools'),
+    PATH: '/nowhere',
+    DATABASE_URL: 'postgres://unused',
+  };
+  await expectOneSentence(
+    ['setup'],
+    { ...env, DATABASE_URL: '', TEMPORAL_ADDRESS: 'unused:1' },
+    /Postgres 18 .* micromamba .* DATABASE_URL/,
+  );
+});
+
+test('a database that cannot be reached gives one sentence, without its password', async () => {
+  await expectOneSentence(
+    ['export'],
+    { DATABASE_URL: 'postgres://me:secret@127.0.0.1:9/db' },
+    /^(?!.*secret).*check DATABASE_URL/,
+  );
+});
+
+test.for([
+  ['PORT', 'eighty'],
+  ['DATABASE_URL', 'mysql://host'],
+  ['HOMESCROLL_PUBLIC_URL', 'feed.example.com'],
+  ['HOMESCROLL_ALLOW_NETS', '10.0.0.0/33'],
+  ['HOMESCROLL_DNS_SERVERS', '127.0.0.1:0'],
+  ['HOMESCROLL_CONTACT', 'me\r\nX-Injected: 1'],
+])('a bad %s gives one sentence', async ([setting, value]) => {
+  await expectOneSentence(['up'], { [setting]: value }, new RegExp(`Set ${setting} to `));
+});
