@@ -1,12 +1,18 @@
 // In a checkout, installs dependencies and builds whatever is stale. An installed package is already built.
 import { createHash } from 'node:crypto';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { runStep } from './child.js';
 import { lockAddress, withLock } from './lock.js';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
+
+/** How to start npm and the development tools, which run whichever `node` comes first on PATH. */
+export const inCheckout = {
+  cwd: root,
+  env: { ...process.env, PATH: [dirname(process.execPath), process.env.PATH].join(delimiter) },
+};
 
 const SERVER_FOLDERS = ['activities', 'api', 'cli', 'db', 'workers', 'workflows'];
 const LOCKFILE = 'package-lock.json';
@@ -47,7 +53,7 @@ export async function prepareCheckout() {
 function installDependencies() {
   // Without scripts, as `prepare` would call this again. The rest undoes the settings of an npm that is installing us.
   const flags = ['--ignore-scripts', '--no-save', '--include=dev', '--no-global', '--no-dry-run', '--prefix', root];
-  return runStep('Installing dependencies', ['npm', 'install', ...flags], { cwd: root });
+  return runStep('Installing dependencies', ['npm', 'install', ...flags], inCheckout);
 }
 
 /** @returns {Promise<void>} */
@@ -58,17 +64,17 @@ async function buildServer() {
     // Data files sit beside the code that reads them.
     cpSync(join(root, folder), output, { recursive: true, filter: (path) => !path.endsWith('.ts') });
   }
-  await runStep('Building the server', [tool('tsc'), '--noCheck'], { cwd: root });
+  await runStep('Building the server', [tool('tsc'), '--noCheck'], inCheckout);
 }
 
 /** @returns {Promise<void>} */
 function bundleWorkflows() {
-  return runStep('Bundling the workflows', [process.execPath, 'workers/bundle-workflows.ts'], { cwd: root });
+  return runStep('Bundling the workflows', [process.execPath, 'workers/bundle-workflows.ts'], inCheckout);
 }
 
 /** @returns {Promise<void>} */
 function buildClient() {
-  const env = { ...process.env, NODE_ENV: 'production' };
+  const env = { ...inCheckout.env, NODE_ENV: 'production' };
   return runStep('Building the feed', [tool('vite'), 'build', 'web'], { cwd: root, env });
 }
 

@@ -1,7 +1,6 @@
 // This folder is plain JavaScript with no dependencies, so that Node 20 can run it in a fresh clone.
 import { spawn } from 'node:child_process';
 import module from 'node:module';
-import { delimiter, dirname } from 'node:path';
 import { prepareCheckout } from './checkout.js';
 import { follow } from './child.js';
 import { majorVersion, provide } from './programs.js';
@@ -31,8 +30,6 @@ export async function launch(main) {
     }
     stopWithParent();
     module.enableCompileCache();
-    // npm and the build tools start whichever `node` comes first.
-    process.env.PATH = [dirname(process.execPath), process.env.PATH].join(delimiter);
     await prepareCheckout();
     await main();
   } catch (error) {

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, onTestFinished, test } from 'vitest';
+import { leaseService } from '../../cli/services/embedded.ts';
 import { emptyDatabaseUrl } from '../support/database.ts';
 import { createHomescroll, type Homescroll } from '../support/homescroll.ts';
 import { family, killAll, stillAlive } from '../support/processes.ts';
@@ -56,17 +57,16 @@ test('services stop when their last command is killed, and ones that outlive the
 test('with outside services, crawl starts none of its own but still brings a worker', async () => {
   const [web, DATABASE_URL] = [await startWeb(), await emptyDatabaseUrl()];
   onTestFinished(web.close);
-  const owner = createHomescroll({ DATABASE_URL });
-  onTestFinished(owner.dispose);
-  const up = await owner.up();
-  // Its services stay; its worker does nothing.
-  up.signal('SIGSTOP');
+  const anyPort = { port: 0, setting: 'none', flexible: true };
+  await using temporal = await leaseService(join(homescroll.folder, 'outside'), {
+    service: 'temporal',
+    ports: [anyPort, anyPort],
+  });
 
-  const env = { ...web.env, DATABASE_URL, TEMPORAL_ADDRESS: up.address };
+  const env = { ...web.env, DATABASE_URL, TEMPORAL_ADDRESS: `127.0.0.1:${temporal.ports[0]}` };
   const list = homescroll.write('list.txt', web.urls('site', 3));
   expect(await homescroll.json(['crawl', list, '--json'], { env })).toMatchObject([{ accepted: 3 }]);
   expect(existsSync(homescroll.dataFolder)).toBe(false);
-  expect(existsSync(join(owner.dataFolder, 'postgres'))).toBe(false);
 });
 
 test('crawl alone starts services for its own duration, and rejoins after Ctrl-C', async () => {
