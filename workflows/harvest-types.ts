@@ -1,4 +1,5 @@
 export interface SourceInput {
+  /** `file`, or a community such as `hn`. */
   source: string;
   /** For `file`: a path on the worker's disk, or a URL. */
   path?: string;
@@ -8,6 +9,12 @@ export interface SourceInput {
   column?: string;
   /** For `file`: the source tag of rows that name none. */
   tag?: string;
+  /** For a community: more threads, accounts or servers to start from. */
+  from?: string[];
+  /** For a walk of follows: how many steps to go from the starting accounts. */
+  depth?: number;
+  /** For a community: start again, in place of going on from where the last crawl ended. */
+  fresh?: boolean;
   /** Stop harvesting after this many URLs. */
   limit?: number;
 }
@@ -19,4 +26,46 @@ export interface Harvest {
   badRows: number;
   /** The first few. */
   badRowSamples: { line: number; problem: string }[];
+  /** Profiles and comments that a community has been asked for. */
+  profiles?: number;
+  /** A community's ways of finding links, by name. They run side by side. */
+  methods?: Record<string, MethodState>;
+  /** The latest things that the operator should know, such as a server that was skipped. */
+  notices?: string[];
+}
+
+export interface Place {
+  /** Pages read so far, by all crawls. */
+  page: number;
+  cursor?: unknown;
+}
+
+export interface MethodState extends Place {
+  ended: boolean;
+  /** Requests in a row that the service has not served. */
+  failures: number;
+  /** Why it is waiting, if that is more than its usual pace. */
+  waiting?: string;
+}
+
+/** A source's methods, or what the operator must set first. */
+export type HarvestPlan = { methods: string[] } | { problem: string };
+
+export type StepEnding =
+  | { kind: 'wait'; ms: number; why?: string }
+  /** Nothing to do unless another method finds something. */
+  | { kind: 'idle' }
+  | { kind: 'ended' }
+  | { kind: 'limit-reached' }
+  | { kind: 'stalled'; why: string }
+  /** The worker's settings no longer give this method. */
+  | { kind: 'replan' };
+
+export interface StepResult extends Place {
+  ending: StepEnding;
+  failures: number;
+  /** The crawl's totals. */
+  found: number;
+  profiles: number;
+  notices: string[];
 }

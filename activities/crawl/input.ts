@@ -2,8 +2,13 @@ import { basename } from 'node:path';
 import { ApplicationFailure } from '@temporalio/activity';
 import { z } from 'zod';
 import type { Crawl } from '../../workflows/types.ts';
+import { SOURCE_NAMES, sourceNamed } from '../sources/registry.ts';
+import { MAX_DEPTH, MAX_NAMES } from '../sources/settings.ts';
+import { optionProblem } from '../sources/source.ts';
 
-const EXAMPLE = '{"source":"file","path":"/data/list.csv"}';
+const EXAMPLE = '{"source":"hn"} or {"source":"file","path":"/data/list.csv"}';
+const LIST_FIELDS = ['path', 'upload', 'column', 'tag'] as const;
+const SOURCE_FIELDS = ['from', 'depth', 'fresh'] as const;
 
 const count = (max: number, fallback: number): z.ZodDefault<z.ZodInt> => z.int().min(1).max(max).default(fallback);
 const text = (max: number): z.ZodString =>
@@ -25,18 +30,31 @@ const tuning = z.strictObject({
 
 const input = z
   .strictObject({
-    source: z.literal('file', 'must be "file"'),
+    source: z.enum(['file', ...SOURCE_NAMES], `must be one of file, ${SOURCE_NAMES.join(', ')}`),
     path: text(4_096).optional(),
     upload: z.strictObject({ id: z.uuid(), name: text(4_096) }).optional(),
     column: text(200).optional(),
     tag: text(100).optional(),
+    from: z
+      .array(z.union([text(300), z.int().transform(String)]))
+      .max(MAX_NAMES)
+      .optional(),
+    depth: z.int().min(1).max(MAX_DEPTH).optional(),
+    fresh: z.boolean().optional(),
     limit: z.int().min(1).optional(),
     llmBudget: z.number().min(0).optional(),
     tuning: tuning.prefault({}),
   })
-  .refine(({ path, upload }) => !path !== !upload, {
-    path: ['path'],
-    message: 'must give the list, as a path or a URL',
+  .superRefine((given, context) => {
+    const refuse = (field: string, message: string): void =>
+      context.addIssue({ code: 'custom', path: [field], message });
+    const source = sourceNamed(given.source);
+    for (const field of source ? LIST_FIELDS : SOURCE_FIELDS) {
+      if (given[field] !== undefined) refuse(field, `does not apply to ${given.source}`);
+    }
+    if (!source && !given.path === !given.upload) refuse('path', 'must give the list, as a path or a URL');
+    const problem = source && optionProblem(source, given);
+    if (problem) refuse(problem.option, problem.message);
   });
 
 /** Anyone can type an input into the Temporal CLI, so nothing about it is taken on trust. */

@@ -1,12 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Db } from '../../db/database.ts';
 import { liveWorkers, REPORT_EVERY_MS } from '../../db/workers.ts';
-import { followCrawl } from '../crawls/follow.ts';
-import { type CrawlOptions, listNamed, startCrawl } from '../crawls/start.ts';
+import { type Ending, followCrawls, totalOf } from '../crawls/follow-all.ts';
+import { type CrawlOptions, startCrawls } from '../crawls/start.ts';
+import { lackOf, targetsNamed } from '../crawls/targets.ts';
 import { INTERRUPTED, interruption } from '../interrupt.ts';
 import { UserError } from '../launcher/user-error.js';
 import { createLog } from '../output/log.ts';
 import { outcomeTable } from '../output/progress.ts';
+import { endingText } from '../output/sources.ts';
 import { say } from '../output/terminal.ts';
 import { runWorker } from '../run-worker.ts';
 import { connectServices } from '../services/connect.ts';
@@ -17,35 +19,58 @@ export async function crawl(name: string, options: CrawlOptions & { json?: boole
   const services = readServiceSettings({ strictPorts: false });
   const settings = readWorkerSettings();
   const log = createLog();
-  const list = await listNamed(name);
+  const targets = await targetsNamed([name], options);
 
   await using cleanup = new AsyncDisposableStack();
   const { db, temporal } = await connectServices(cleanup, services);
-  const handle = await startCrawl(db, temporal.client, list, options);
-  const { workflowId } = handle;
+  const { client } = temporal;
+  const hasWorker = (await liveWorkers(db)).length > 0;
+  // A worker that is running has settings of its own, and will speak for itself.
+  const lack = hasWorker ? undefined : targets.sources?.map((source) => lackOf(source, options)).find(Boolean);
+  if (lack) throw new UserError(lack);
+  const handles = await startCrawls(db, client, targets, options);
   if (options.detach) {
-    console.log(options.json ? JSON.stringify({ workflowId }) : workflowId);
-    if ((await liveWorkers(db)).length === 0) say('No worker is running; the crawl will begin with homescroll up.');
+    for (const { workflowId } of handles) console.log(options.json ? JSON.stringify({ workflowId }) : workflowId);
+    if (!hasWorker) say('No worker is running; the crawl will begin with homescroll up.');
     return;
   }
 
   const stop = interruption();
   const began = performance.now();
-  if (temporal.uiUrl) say(`${temporal.uiUrl}/namespaces/${temporal.namespace}/workflows/${workflowId}`);
-  const followed = followCrawl(db, temporal.client, handle, stop);
+  const seconds = (): number => Math.round(performance.now() - began) / 1000;
+  const isSeveral = handles.length > 1;
+  for (const { workflowId } of temporal.uiUrl ? handles : []) {
+    say(`${temporal.uiUrl}/namespaces/${temporal.namespace}/workflows/${workflowId}`);
+  }
+  const endings: Ending[] = [];
+  const follow = async (): Promise<void> => {
+    for await (const ending of followCrawls({ db, client, stop }, handles, targets)) {
+      const { workflowId, progress, problem } = ending;
+      endings.push(ending);
+      if (progress && options.json) console.log(JSON.stringify({ ...progress, workflowId, seconds: seconds() }));
+      else if (progress) console.log(endingText(progress, isSeveral ? workflowId : undefined));
+      if (problem && isSeveral) say(problem);
+    }
+  };
+  const followed = follow();
   const needsWorker = await noWorkerLeft(db, followed);
   if (needsWorker) remindOfContact();
   const worker = needsWorker ? await runWorker(cleanup, { db, temporal, settings, log }) : undefined;
-  const progress = await Promise.race([followed, worker?.ended.then(() => undefined) ?? followed]);
+  await Promise.race([followed, worker?.ended ?? followed]);
 
-  if (!progress) {
+  const open = handles.filter((handle) => !endings.some(({ workflowId }) => workflowId === handle.workflowId));
+  for (const { workflowId } of open) {
     say(`${workflowId} is still open: run this command again to rejoin it, or homescroll cancel to end it.`);
     process.exitCode = INTERRUPTED;
-    return;
   }
-  const seconds = Math.round(performance.now() - began) / 1000;
-  console.log(options.json ? JSON.stringify({ ...progress, workflowId, seconds }) : outcomeTable(progress));
-  if (progress.message) throw new UserError(progress.message);
+  if (open.length > 0) return;
+  const unfinished = endings.filter(({ problem }) => problem);
+  if (isSeveral) {
+    const total = totalOf(endings.flatMap(({ progress }) => progress ?? []));
+    console.log(options.json ? JSON.stringify({ ...total, seconds: seconds() }) : `In all, ${outcomeTable(total)}`);
+  }
+  const named = `Not finished, for the reasons above: ${unfinished.map(({ workflowId }) => workflowId).join(', ')}.`;
+  if (unfinished[0]) throw new UserError(isSeveral ? named : unfinished[0].problem);
 }
 
 /** Resolves true as soon as no worker is running, now or because the last one stops, and false if `work` ends first. */

@@ -5,7 +5,9 @@ import { pipeline } from 'node:stream/promises';
 import { isEmbeddable } from '../../activities/validate/frame-policy.ts';
 import { type Db, isDatabaseUnavailable } from '../../db/database.ts';
 import { allSites } from '../../db/export.ts';
+import { allCandidates } from '../../db/source-report.ts';
 import { UserError } from '../launcher/user-error.js';
+import { candidatesCsv } from '../output/candidates-csv.ts';
 import { FLAT_FILES, render, type Site, TEXT_FORMATS } from '../output/export-formats.ts';
 import { printAll, say } from '../output/terminal.ts';
 import { connectDatabase } from '../services/connect.ts';
@@ -13,10 +15,12 @@ import { readPublicUrl } from '../settings/api.ts';
 import { readServiceSettings } from '../settings/services.ts';
 
 export async function exportSites(options: {
-  format: keyof typeof TEXT_FORMATS | 'flat';
+  candidates?: boolean;
+  format?: keyof typeof TEXT_FORMATS | 'flat';
   output?: string;
 }): Promise<void> {
-  const { format, output } = options;
+  const { candidates, format = candidates ? 'csv' : 'jsonl', output } = options;
+  if (candidates && format !== 'csv') throw new UserError('Candidates are exported as CSV; leave out --format.');
   const feed = readPublicUrl();
   await using cleanup = new AsyncDisposableStack();
   const { db } = await connectDatabase(cleanup, readServiceSettings({ strictPorts: false }));
@@ -25,7 +29,7 @@ export async function exportSites(options: {
     for (const [name, file] of Object.entries(FLAT_FILES))
       await save(join(output ?? '.', name), render(file, sites(db, feed)));
   } else {
-    const text = render(TEXT_FORMATS[format], sites(db, feed));
+    const text = candidates ? candidatesCsv(allCandidates(db)) : render(TEXT_FORMATS[format], sites(db, feed));
     await (output ? save(output, text) : printAll(text));
   }
 }

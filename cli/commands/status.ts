@@ -1,27 +1,35 @@
 import { latestCrawls, readCounts } from '../../db/crawls.ts';
 import { countSites } from '../../db/sites.ts';
+import { type SourceYield, sourceYields } from '../../db/source-report.ts';
 import { liveWorkers } from '../../db/workers.ts';
 import type { Counts, Progress } from '../../workflows/types.ts';
 import { readProgress } from '../crawls/follow.ts';
 import { runningCrawls, workflowStatus } from '../crawls/running.ts';
 import { outcomeTable } from '../output/progress.ts';
+import { harvestLine, harvestNews, yieldTable } from '../output/sources.ts';
 import { counted, printable } from '../output/terminal.ts';
 import { connectServices } from '../services/connect.ts';
 import { readServiceSettings } from '../settings/services.ts';
 
-type CrawlStatus = { workflowId: string; state: string } & Partial<Counts & Pick<Progress, 'message' | 'failures'>>;
+type CrawlStatus = { workflowId: string; state: string } & Partial<
+  Counts & Pick<Progress, 'message' | 'failures' | 'harvest'>
+>;
 
 const CRAWLS_SHOWN = 10;
+const SOURCES_SHOWN = 30;
+// Enough for shares to within a percent or so, and quick at any size.
+const SAMPLE_SIZE = 100_000;
 
-export async function status(options: { json?: boolean }): Promise<void> {
+export async function status(options: { json?: boolean; exact?: boolean }): Promise<void> {
   await using cleanup = new AsyncDisposableStack();
   const { db, temporal } = await connectServices(cleanup, readServiceSettings({ strictPorts: false }));
   const { client } = temporal;
-  const [sites, workers, latest, running] = await Promise.all([
+  const [sites, workers, latest, running, sources] = await Promise.all([
     countSites(db),
     liveWorkers(db),
     latestCrawls(db, CRAWLS_SHOWN),
     runningCrawls(client),
+    sourceYields(db, options.exact ? undefined : SAMPLE_SIZE),
   ]);
 
   const describe = async (workflowId: string): Promise<CrawlStatus> => {
@@ -36,16 +44,28 @@ export async function status(options: { json?: boolean }): Promise<void> {
   };
   const crawls = await Promise.all([...new Set([...running, ...latest.map((it) => it.workflowId)])].map(describe));
 
-  if (options.json) return console.log(JSON.stringify({ sites, workers, crawls }));
+  if (options.json) return console.log(JSON.stringify({ sites, workers, sources, crawls }));
   const summary = `${counted(sites, 'site')} stored, ${counted(workers.length, 'worker')} running.`;
-  const sections = crawls.length > 0 ? crawls.map(section) : ['No crawls yet; start one with homescroll crawl LIST.'];
-  console.log(printable([summary, ...sections].join('\n\n')));
+  const sections = crawls.length > 0 ? crawls.map(section) : ['No crawls yet; start one with homescroll crawl hn.'];
+  console.log(printable([summary, sourcesSection(sources), ...sections].filter(Boolean).join('\n\n')));
+}
+
+function sourcesSection(sources: SourceYield[]): string {
+  return [
+    sources.length > 0 && yieldTable(sources.slice(0, SOURCES_SHOWN)),
+    sources.length > SOURCES_SHOWN && `And ${sources.length - SOURCES_SHOWN} more, which --json lists.`,
+    sources[0]?.estimated && 'Estimated from a sample; --exact counts them all.',
+  ]
+    .filter(Boolean)
+    .join('\n');
 }
 
 function section(crawl: CrawlStatus): string {
   return [
     `${crawl.workflowId}: ${crawl.state}`,
     crawl.message,
+    crawl.harvest && harvestLine(crawl.harvest),
+    ...harvestNews(crawl.harvest),
     ...(crawl.failures ?? []).map(({ workflowId, cause }) => `${workflowId} failed: ${cause}`),
     crawl.candidates !== undefined && outcomeTable(crawl as Counts),
   ]

@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import { type Client, WorkflowExecutionAlreadyStartedError, type WorkflowHandle } from '@temporalio/client';
+import type { Source } from '../../activities/sources/source.ts';
 import type { Db } from '../../db/database.ts';
 import { deleteUpload, saveUploadPart } from '../../db/uploads.ts';
 import type { crawlSource } from '../../workflows/index.ts';
@@ -11,11 +12,16 @@ import { openListArgument } from '../list-input.ts';
 import { say } from '../output/terminal.ts';
 
 export type CrawlHandle = WorkflowHandle<typeof crawlSource>;
-export type CrawlOptions = Pick<CrawlInput, 'column' | 'tag' | 'limit' | 'llmBudget'>;
+export type CrawlOptions = Pick<CrawlInput, 'column' | 'tag' | 'from' | 'depth' | 'fresh' | 'limit' | 'llmBudget'>;
 
 export interface List {
   name: string;
   bytes: AsyncIterable<Uint8Array>;
+}
+
+export interface Targets {
+  lists: List[];
+  sources?: Source[];
 }
 
 const PART_BYTES = 1024 * 1024;
@@ -32,8 +38,37 @@ export async function listNamed(argument: string): Promise<List> {
   return { name: argument === '-' ? 'stdin' : basename(argument.replace(/\?.*/s, '')) || 'list', bytes: bytes() };
 }
 
-/** Uploads a list and starts a crawl of it, or rejoins the one that is already running. */
-export async function startCrawl(db: Db, client: Client, list: List, options: CrawlOptions): Promise<CrawlHandle> {
+/** Starts a crawl of each list and source, or rejoins the one that is already running. */
+export async function startCrawls(
+  db: Db,
+  client: Client,
+  { lists, sources = [] }: Targets,
+  options: CrawlOptions,
+): Promise<CrawlHandle[]> {
+  const handles: CrawlHandle[] = [];
+  for (const source of sources) handles.push(await startSource(client, source, options));
+  for (const list of lists) handles.push(await startList(db, client, list, options));
+  return handles;
+}
+
+/** A source has one workflow id, since it has one set of cursors and one quota. */
+async function startSource(client: Client, { name, settings }: Source, options: CrawlOptions): Promise<CrawlHandle> {
+  const { from, fresh, limit, llmBudget } = options;
+  const depth = settings.depth && options.depth;
+  const workflowId = `crawl-${name}`;
+  try {
+    return await start(client, workflowId, { source: name, from, depth, fresh, limit, llmBudget });
+  } catch (error) {
+    if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
+  }
+  const handle = await rejoin(client, workflowId, llmBudget);
+  if (from || depth || fresh || limit) {
+    say(`It keeps the options that it began with; to change them, run homescroll cancel ${workflowId} first.`);
+  }
+  return handle;
+}
+
+async function startList(db: Db, client: Client, list: List, options: CrawlOptions): Promise<CrawlHandle> {
   const { column, tag, limit, llmBudget } = options;
   const upload = { id: randomUUID(), name: list.name };
   let workflowId = '';
@@ -46,16 +81,18 @@ export async function startCrawl(db: Db, client: Client, list: List, options: Cr
       await saveUploadPart(db, upload.id, position++, part);
     }
     workflowId = `crawl-${list.name.replace(/[^\w.-]+/g, '-').slice(0, 40)}-${hash.digest('hex').slice(0, 10)}`;
-    return await client.workflow.start<typeof crawlSource>('crawlSource', {
-      workflowId,
-      taskQueue: CRAWL_QUEUE,
-      args: [{ source: 'file', upload, column, tag, limit, llmBudget }],
-    });
+    return await start(client, workflowId, { source: 'file', upload, column, tag, limit, llmBudget });
   } catch (error) {
     await deleteUpload(db, upload.id);
     if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
   }
+  return rejoin(client, workflowId, llmBudget);
+}
 
+const start = (client: Client, workflowId: string, input: CrawlInput): Promise<CrawlHandle> =>
+  client.workflow.start<typeof crawlSource>('crawlSource', { workflowId, taskQueue: CRAWL_QUEUE, args: [input] });
+
+async function rejoin(client: Client, workflowId: string, llmBudget: number | undefined): Promise<CrawlHandle> {
   say(`Rejoining ${workflowId}, which is already running.`);
   const handle: CrawlHandle = client.workflow.getHandle(workflowId);
   // Asking again means trying again. It may have just finished, in which case there is nothing to retry.

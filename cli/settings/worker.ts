@@ -1,19 +1,17 @@
 import { Resolver } from 'node:dns';
 import { parseNetwork } from '../../activities/fetch/address-policy.ts';
-import { ROBOTS_TOKEN } from '../../activities/fetch/robots-rules.ts';
 import type { WorkerSettings } from '../../workers/settings.ts';
 import { say } from '../output/terminal.ts';
-import { version } from '../version.ts';
 import { readClassifySettings } from './classify.ts';
 import { readEmbedSettings } from './embed.ts';
-import { list, setting, wholeNumber } from './read.ts';
+import { list, wholeNumber } from './read.ts';
 import { readSourceSettings } from './sources.ts';
+import { readContact, readUserAgent } from './user-agent.ts';
 
 export function readWorkerSettings(): WorkerSettings {
-  const contact = readContact();
   return {
     fetch: {
-      userAgent: `Mozilla/5.0 (compatible; ${ROBOTS_TOKEN}/${version}${contact ? `; +${contact}` : ''})`,
+      userAgent: readUserAgent(),
       deadlineMs: wholeNumber('HOMESCROLL_TIMEOUT_MS', 100, 120_000) ?? 10_000,
       limits: {
         total: wholeNumber('HOMESCROLL_IN_FLIGHT', 1, 10_000) ?? 300,
@@ -34,16 +32,6 @@ export function readWorkerSettings(): WorkerSettings {
 
 export function remindOfContact(): void {
   if (!readContact()) say('Set HOMESCROLL_CONTACT to a URL or e-mail address, so that site owners can reach you.');
-}
-
-/** How site owners can reach the operator. A public feed's own address serves if nothing else is given. */
-function readContact(): string | undefined {
-  // It goes into a header, inside brackets.
-  const fitsHeader = (text: string): string | undefined => (/^[ -'*-[\]-~]{1,200}$/.test(text) ? text : undefined);
-  const name = process.env.HOMESCROLL_CONTACT?.trim() ? 'HOMESCROLL_CONTACT' : 'HOMESCROLL_PUBLIC_URL';
-  return setting(name, 'an address of at most 200 ASCII characters, without brackets', (text) =>
-    fitsHeader(URL.parse(text)?.href ?? text),
-  );
 }
 
 function dnsServer(text: string): string | undefined {

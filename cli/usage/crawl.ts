@@ -1,22 +1,32 @@
 import type { Command } from 'commander';
-import { CRAWLS, column, json, LIST, limit, llmBudget, tag } from './options.ts';
+import { CRAWLS, column, json, limit, llmBudget, tag } from './options.ts';
+import { depth, fresh, from, TARGET } from './source-options.ts';
 
 export function addCrawlCommands(program: Command): void {
   program.commandsGroup('Crawl:');
   program
     .command('crawl')
     .description('start or rejoin a crawl, and wait for it')
-    .argument('<list>', LIST)
+    .argument('<list or source>', TARGET)
     .addOption(column)
     .addOption(tag)
+    .addOption(from)
+    .addOption(depth)
+    .addOption(fresh)
     .addOption(limit)
     .addOption(llmBudget)
     .addOption(json)
     .option('--detach', 'start it without waiting')
-    .action(async (list, options) => (await import('../commands/crawl.ts')).crawl(list, options));
+    .action(async (name, options) => (await import('../commands/crawl.ts')).crawl(name, options));
+  program
+    .command('sources')
+    .description('list the sources, and what each needs')
+    .addOption(json)
+    .action(async (options) => (await import('../commands/sources.ts')).sources(options));
   program
     .command('status')
-    .description('show the index, the workers and the latest crawls')
+    .description('show the index, the workers, what each source gave and the latest crawls')
+    .option('--exact', 'count every candidate of a large index, in place of a sample')
     .addOption(json)
     .action(async (options) => (await import('../commands/status.ts')).status(options));
   program

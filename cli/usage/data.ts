@@ -13,7 +13,8 @@ export function addDataCommands(program: Command): void {
   program
     .command('export')
     .description('write out every stored site')
-    .addOption(new Option('--format <format>').choices(['jsonl', 'csv', 'opml', 'flat']).default('jsonl'))
+    .addOption(new Option('--format <format>', 'jsonl unless given').choices(['jsonl', 'csv', 'opml', 'flat']))
+    .option('--candidates', 'every candidate with its sources, as a CSV list that can be crawled again')
     .option('--output <path>', 'a file in place of standard output; for flat, the folder')
     .action(async (options) => (await import('../commands/export.ts')).exportSites(options));
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { column, LIST, limit, llmBudget, tag } from './options.ts';
+import { column, limit, llmBudget, tag } from './options.ts';
+import { depth, fresh, from, TARGET } from './source-options.ts';
 
 export function addRunCommands(program: Command): void {
   program.commandsGroup('Run:');
@@ -11,12 +12,15 @@ export function addRunCommands(program: Command): void {
   program
     .command('up')
     .description('run Postgres, Temporal, a worker and the feed, and crawl what is named')
-    .argument('[lists...]', LIST)
+    .argument('[lists or sources...]', TARGET)
     .addOption(column)
     .addOption(tag)
+    .addOption(from)
+    .addOption(depth)
+    .addOption(fresh)
     .addOption(limit)
     .addOption(llmBudget)
-    .action(async (lists, options) => (await import('../commands/up.ts')).up(lists, options));
+    .action(async (names, options) => (await import('../commands/up.ts')).up(names, options));
   program
     .command('worker')
     .description('run only a worker')

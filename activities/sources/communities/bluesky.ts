@@ -1,0 +1,75 @@
+// Bluesky. A site can be in a bio, in the website field, or be the handle itself.
+import { z } from 'zod';
+import { chunksOf } from '../../runtime/chunks.ts';
+import { type Account, type FollowGraph, walkFollows } from '../follows.ts';
+import { segment } from '../profile.ts';
+import { key, optionalText } from '../reply.ts';
+import type { Service } from '../service.ts';
+import { baseUrl, depth, names } from '../settings.ts';
+import { defineSource } from '../source.ts';
+
+const PROFILES_A_CALL = 25;
+const NOT_THEIR_DOMAIN = /\.bsky\.social$|\.brid\.gy$|^handle\.invalid$/i;
+
+export const bluesky = defineSource({
+  name: 'bluesky',
+  summary: 'Bluesky: follows of the starting accounts',
+  settings: {
+    from: names(
+      'handles or DIDs, such as ana.bsky.social',
+      /^(?:https:\/\/bsky\.app\/profile\/|@)?((?:[\w-]{1,63}\.){1,8}[\w-]{1,63}|did:[\w.:%-]{1,250})\/?$/,
+    ),
+    depth,
+    url: baseUrl('https://public.api.bsky.app/xrpc'),
+  },
+  lacks: ({ from }) =>
+    from.length > 0 ? undefined : 'bluesky needs accounts to start from; add --from, or set HOMESCROLL_BLUESKY_FROM.',
+  // A page is five requests at most. No limit is published for this host; account servers allow ten a second.
+  methods: (values) => ({ follows: { pauseMs: 500, read: walkFollows(graph(values.url), values) } }),
+});
+
+const profile = z.object({
+  did: key,
+  handle: key,
+  description: optionalText,
+  website: optionalText,
+  labels: z.array(z.object({ val: z.string() })).nullish(),
+});
+const follows = z.object({ follows: z.array(profile), cursor: z.string().max(500).nullish() });
+const gone = z.object({ message: z.string().regex(/not found|deactivated|suspended|taken ?down/i) });
+
+const accountOf = ({ did, handle, description, website, labels }: z.infer<typeof profile>): Account => ({
+  id: did,
+  url: `https://bsky.app/profile/${segment(did)}`,
+  websites: [website, NOT_THEIR_DOMAIN.test(handle) ? undefined : handle],
+  bios: [description],
+  hidden: labels?.some(({ val }) => val === '!no-unauthenticated'),
+});
+
+const graph = (url: string): FollowGraph => ({
+  tag: 'bluesky',
+  lookUp: async (name, { service }) => (await profilesOf(service, url, [name]))[0],
+
+  async following(actor, cursor, { service }) {
+    const query = { actor, limit: 100, cursor };
+    const allow = service.skipsServerErrors ? [400, 500] : [400];
+    const reply = await service.send(`${url}/app.bsky.graph.getFollows`, { query, allow });
+    if (reply.status === 400 && !reply.peek(gone)) throw service.errorFor(reply);
+    if (!reply.ok) return { accounts: [] };
+    const page = reply.json(follows);
+    return { accounts: page.follows.map(accountOf), next: page.cursor ?? undefined };
+  },
+
+  /** Only the detailed view has the website. */
+  async complete(accounts, { service }) {
+    const detailed: Account[] = [];
+    const dids = accounts.map(({ id }) => id);
+    for (const chunk of chunksOf(dids, PROFILES_A_CALL)) detailed.push(...(await profilesOf(service, url, chunk)));
+    return accounts.map((account) => detailed.find(({ id }) => id === account.id) ?? { ...account, hidden: true });
+  },
+});
+
+async function profilesOf(service: Service, url: string, actors: string[]): Promise<Account[]> {
+  const reply = await service.send(`${url}/app.bsky.actor.getProfiles`, { query: { actors } });
+  return reply.json(z.object({ profiles: z.array(profile) })).profiles.map(accountOf);
+}

@@ -1,0 +1,123 @@
+// LessWrong. Its lists of users stop at an offset of 2,000, so the rest are found as authors, going back by date.
+import { z } from 'zod';
+import { TryLater } from '../errors.ts';
+import { linksOf, segment } from '../profile.ts';
+import { key, optionalText } from '../reply.ts';
+import type { Service } from '../service.ts';
+import { baseUrl } from '../settings.ts';
+import { defineSource, type Method, type Page, type Tools } from '../source.ts';
+import { advance, type Sweep } from '../sweep.ts';
+
+interface Cursor {
+  stage: 'usersTopKarma' | 'default' | 'comments' | 'posts' | 'rest';
+  offset: number;
+  comments?: Sweep;
+  posts?: Sweep;
+}
+
+const NEXT_STAGE = { usersTopKarma: 'default', default: 'comments', comments: 'posts', posts: 'rest' } as const;
+const START = { stage: 'usersTopKarma', offset: 0 } as const;
+const [PAGE, MAX_OFFSET, MAX_LIMIT, AUTHORS_A_PAGE] = [500, 2_000, 5_000, 200];
+const USER_FIELDS = 'results { _id slug website htmlBio noindex banned }';
+
+const user = z.object({
+  _id: key,
+  slug: key.nullable(),
+  website: optionalText,
+  htmlBio: z.string().nullable(),
+  noindex: z.boolean().nullish(),
+  banned: optionalText,
+});
+const writing = z.object({ postedAt: z.iso.datetime({ offset: true }), user: z.object({ _id: key }).nullable() });
+const errors = z.object({ errors: z.array(z.object({ message: z.string() })).min(1) });
+
+export const lesswrong = defineSource({
+  name: 'lesswrong',
+  summary: 'LessWrong: users by karma, then every author',
+  settings: { url: baseUrl('https://www.lesswrong.com/graphql') },
+  methods: ({ url }) => ({ users: users(url) }),
+});
+
+const users = (url: string): Method<Cursor> => ({
+  // The site's Crawl-delay. It is also why there is one method, and not one for each stage.
+  pauseMs: 3_000,
+  async read(cursor = START, tools) {
+    const { stage } = cursor;
+    const authors = (await tools.frontier.next('users', AUTHORS_A_PAGE)).map(({ key }) => key);
+    if (authors.length === AUTHORS_A_PAGE || (stage === 'rest' && authors.length > 0)) {
+      return { ...(await readAuthors(url, authors, tools.service)), cursor };
+    }
+    if (stage === 'rest') return { cursor: { ...cursor, ...START }, last: true };
+    if (stage === 'comments' || stage === 'posts') return findAuthors(url, stage, cursor, tools.service);
+    return listUsers(url, stage, cursor, tools);
+  },
+});
+
+async function listUsers(
+  url: string,
+  stage: 'usersTopKarma' | 'default',
+  cursor: Cursor,
+  tools: Tools,
+): Promise<Page<Cursor>> {
+  const { offset } = cursor;
+  const query = `query ($limit: Int, $offset: Int) {
+    users(selector: { ${stage}: {} }, limit: $limit, offset: $offset) { ${USER_FIELDS} } }`;
+  const variables = { offset, limit: offset < MAX_OFFSET ? PAGE : MAX_LIMIT };
+  const listed = await ask(tools.service, url, { query, variables }, 'users', user);
+  const fresh = await tools.frontier.unseen('users', listed, ({ _id }) => _id);
+  return {
+    ...linksOfUsers(fresh),
+    marks: fresh.map(({ _id }) => ({ list: 'users', key: _id, done: true })),
+    // Deleted users are removed after the limit is applied, so a short page is not the end.
+    cursor: {
+      ...cursor,
+      ...(offset < MAX_OFFSET ? { offset: offset + PAGE } : { stage: NEXT_STAGE[stage], offset: 0 }),
+    },
+  };
+}
+
+async function findAuthors(
+  url: string,
+  stage: 'comments' | 'posts',
+  cursor: Cursor,
+  service: Service,
+): Promise<Page<Cursor>> {
+  const view = stage === 'comments' ? 'allRecentComments' : 'new';
+  const query = `query ($before: String) {
+    ${stage}(selector: { ${view}: { before: $before } }, limit: ${PAGE}) { results { _id postedAt user { _id } } } }`;
+  const upTo = cursor[stage]?.upTo;
+  const before = upTo === undefined ? undefined : new Date(upTo + 1).toISOString();
+  const writings = await ask(service, url, { query, variables: { before } }, stage, writing);
+  const times = writings.map(({ postedAt }) => Date.parse(postedAt));
+  const { sweep, ended } = advance(cursor[stage] ?? {}, times);
+  return {
+    marks: writings.flatMap(({ user }) => (user ? { list: 'users', key: user._id } : [])),
+    cursor: { ...cursor, [stage]: sweep, stage: ended ? NEXT_STAGE[stage] : stage },
+  };
+}
+
+async function readAuthors(url: string, ids: string[], service: Service): Promise<Page> {
+  const query = `query ($userIds: [String!]) {
+    users(selector: { usersByUserIds: { userIds: $userIds } }, limit: ${PAGE}) { ${USER_FIELDS} } }`;
+  const found = await ask(service, url, { query, variables: { userIds: ids } }, 'users', user);
+  return { ...linksOfUsers(found), marks: ids.map((id) => ({ list: 'users', key: id, done: true })) };
+}
+
+function linksOfUsers(all: z.infer<typeof user>[]): Pick<Page, 'candidates' | 'profiles'> {
+  const shown = all.filter(({ noindex, banned }) => !noindex && !(Date.parse(banned ?? '') > Date.now()));
+  const candidates = shown.flatMap(({ _id, slug, website, htmlBio }) => {
+    const url = `https://www.lesswrong.com/users/${segment(slug ?? _id)}`;
+    return linksOf('lesswrong', { url, websites: [website], bios: [htmlBio] });
+  });
+  return { candidates, profiles: all.length };
+}
+
+/** Errors beside results concern single rows, and the other rows are kept. */
+async function ask<T>(service: Service, url: string, json: object, field: string, row: z.ZodType<T>): Promise<T[]> {
+  const reply = await service.send(url, { json });
+  const shape = z.object({ data: z.object({ [field]: z.object({ results: z.array(row.nullable()) }) }) });
+  const complaint = reply.peek(errors)?.errors[0]?.message;
+  if (complaint && /time(d )?out/i.test(complaint) && !reply.peek(shape)) throw new TryLater('the query timed out');
+  const { data } = reply.json(shape, complaint);
+  return data[field]?.results.filter((it) => it !== null) ?? [];
+}

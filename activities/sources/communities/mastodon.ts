@@ -1,0 +1,92 @@
+// Mastodon. A server's directory holds only those who chose to be found. Each server is a method, at its own pace.
+import { z } from 'zod';
+import { normalizeUrl } from '../../candidates/normalize-url.ts';
+import { SourceError, TryLater, UnexpectedReply } from '../errors.ts';
+import { linksOf } from '../profile.ts';
+import { key, optionalText } from '../reply.ts';
+import { names } from '../settings.ts';
+import { defineSource, type Method, type Page, type Tools } from '../source.ts';
+
+interface Cursor {
+  offset: number;
+  /** An earlier crawl reached the end, so this one stops at the first page with nobody new. */
+  readBefore?: boolean;
+}
+
+const PAGE = 80;
+// A minute of trying. Small servers go away for good, and one must not keep a crawl open.
+const FAILURES_TO_SKIP = 5;
+// The largest server has fewer people. It bounds one that invents them without end.
+const MAX_OFFSET = 5_000_000;
+
+export const mastodon = defineSource({
+  name: 'mastodon',
+  summary: 'Mastodon: the directories of the servers that you name',
+  settings: { from: names('servers, such as social.example', /^((?:https?:\/\/)?[\w.-]{1,253}(?::\d{1,5})?)\/?$/, 50) },
+  lacks({ from }) {
+    const bad = from.find((server) => !urlOf(server));
+    if (bad) return `mastodon cannot use ${bad}, which is not the name of a server.`;
+    return from.length > 0 ? undefined : 'mastodon needs servers to read; add --from, or set HOMESCROLL_MASTODON_FROM.';
+  },
+  methods({ from }) {
+    const servers = new Map(from.flatMap((name) => urlOf(name) ?? []).map((url) => [url.host, url]));
+    return Object.fromEntries([...servers].map(([host, url]) => [host, directory(url, servers.size === 1)]));
+  },
+});
+
+const urlOf = (server: string): URL | null => URL.parse(server.includes('//') ? server : `https://${server}`);
+
+const flag = z.boolean().nullish();
+const account = z.object({
+  id: key,
+  url: optionalText,
+  note: z.string(),
+  fields: z.array(z.object({ value: z.string(), verified_at: optionalText })).nullish(),
+  bot: z.boolean(),
+  noindex: flag,
+  suspended: flag,
+  limited: flag,
+  moved: z.unknown().optional(),
+});
+
+const directory = (server: URL, isOnlyServer: boolean): Method<Cursor> => ({
+  // 300 requests in five minutes.
+  pauseMs: 1_000,
+  guarded: true,
+  async read(cursor = { offset: 0 }, tools) {
+    try {
+      return await readPage(server, cursor, tools);
+    } catch (error) {
+      const isLasting =
+        error instanceof SourceError || (error instanceof TryLater && tools.failures >= FAILURES_TO_SKIP);
+      // With no other server to go on with, skipping would pass a broken reply off as an empty success.
+      if (!isLasting || (isOnlyServer && error instanceof UnexpectedReply)) throw error;
+      return { cursor, last: true, notice: `skipped ${server.host}: ${error.message}` };
+    }
+  },
+});
+
+async function readPage(server: URL, cursor: Cursor, { service, frontier }: Tools): Promise<Page<Cursor>> {
+  const query = { local: 'true', order: 'new', limit: PAGE, offset: cursor.offset };
+  const reply = await service.send(`${server.origin}/api/v1/directory`, { query, allow: [401, 404] });
+  if (!reply.ok) throw new SourceError('its directory is turned off, or closed to anonymous readers.');
+  const listed = reply.json(z.array(account).max(1_000));
+  const fresh = await frontier.unseen(server.host, listed, ({ id }) => id);
+  const offset = cursor.offset + listed.length;
+  const last = listed.length === 0 || offset > MAX_OFFSET || (cursor.readBefore && fresh.length === 0);
+
+  const shown = fresh.filter((it) => !(it.bot || it.noindex || it.suspended || it.limited || it.moved));
+  const candidates = shown.flatMap(({ url, note, fields }) => {
+    const address = normalizeUrl(url ?? '');
+    const verifiedFirst = (fields ?? []).toSorted((a, b) => Number(!a.verified_at) - Number(!b.verified_at));
+    const bios = [...verifiedFirst.map(({ value }) => value), note];
+    return linksOf('mastodon', { url: 'url' in address ? address.url : server.href, bios });
+  });
+  return {
+    candidates,
+    profiles: fresh.length,
+    marks: fresh.map(({ id }) => ({ list: server.host, key: id, done: true })),
+    cursor: last ? { offset: 0, readBefore: true } : { ...cursor, offset },
+    last,
+  };
+}

@@ -1,0 +1,100 @@
+// Breadth-first over who follows whom. The frontier's rank is the depth, so a later crawl can go deeper.
+import type { Entry, Mark } from '../../db/frontier.ts';
+import { SourceError } from './errors.ts';
+import { linksOf, type Profile } from './profile.ts';
+import type { Method, Page, Tools } from './source.ts';
+
+export interface Account extends Profile {
+  id: string;
+  /** Private, or has asked to be left out: neither read nor followed further. */
+  hidden?: boolean;
+}
+
+export interface FollowsPage {
+  accounts: Account[];
+  next?: string;
+}
+
+export interface FollowGraph {
+  tag: string;
+  /** The account with this name, if there is one. */
+  lookUp(name: string, tools: Tools): Promise<Account | undefined>;
+  following(id: string, token: string | undefined, tools: Tools): Promise<FollowsPage>;
+  /** Adds what the list of follows leaves out, for accounts that are met for the first time. */
+  complete?(accounts: Account[], tools: Tools): Promise<Account[]>;
+  /** More that should be queued for each such account. */
+  marksFor?(account: Account): Mark[];
+  /** Empty pages in a row that end a list whose cursor never does. */
+  emptyPagesToEnd?: number;
+}
+
+/** The account whose follows have been read in part. */
+export interface WalkCursor {
+  account: Entry;
+  token: string;
+  emptyPages: number;
+}
+
+export interface Walk {
+  from: string[];
+  depth: number;
+}
+
+export function walkFollows(graph: FollowGraph, walk: Walk): Method<WalkCursor>['read'] {
+  return async (cursor, tools) => {
+    const start = await startFromNext(graph, walk.from, tools);
+    if (start) return { ...start, cursor };
+
+    const resumed = cursor && cursor.account.rank < walk.depth ? cursor : undefined;
+    const account = resumed?.account ?? (await tools.frontier.next('accounts', 1, { below: walk.depth }))[0];
+    if (!account) return 'idle';
+    const { accounts, next } = await graph.following(account.key, resumed?.token, tools);
+    const page = await meet(graph, accounts, account.rank + 1, tools);
+    const emptyPages = accounts.length > 0 ? 0 : (resumed?.emptyPages ?? 0) + 1;
+    if (next && next !== resumed?.token && emptyPages < (graph.emptyPagesToEnd ?? 100)) {
+      return { ...page, cursor: { account, token: next, emptyPages } };
+    }
+    return { ...page, marks: [...page.marks, { list: 'accounts', key: account.key, done: true }] };
+  };
+}
+
+/** Looks up a starting account that has not been yet. One that is missing is asked for again by the next crawl. */
+async function startFromNext(graph: FollowGraph, from: string[], tools: Tools): Promise<Page | undefined> {
+  const { frontier, crawlId } = tools;
+  const keyOf = (name: string): string => name.toLowerCase();
+  const missing = `missing-from-crawl-${crawlId}`;
+  const unknown = await frontier.unseen('starts', from, keyOf);
+  const [name, ...others] = await frontier.unseen(missing, unknown, keyOf);
+  if (!name) return undefined;
+
+  const account = await graph.lookUp(name, tools);
+  if (account && !account.hidden) {
+    const page = await meet(graph, [account], 0, tools);
+    return { ...page, marks: [...page.marks, { list: 'starts', key: keyOf(name), done: true }] };
+  }
+  if (others.length === 0 && unknown.length === new Set(from.map(keyOf)).size) {
+    throw new SourceError(`no starting account, such as ${name}, exists and is public; name one that does.`);
+  }
+  const notice = `skipped ${name}, which does not exist or is not public.`;
+  return { marks: [{ list: missing, key: keyOf(name), done: true }], notice };
+}
+
+async function meet(
+  graph: FollowGraph,
+  all: Account[],
+  rank: number,
+  tools: Tools,
+): Promise<Page<never> & { marks: Mark[] }> {
+  const open = all.filter(({ hidden }) => !hidden);
+  const unseen = await tools.frontier.unseen('accounts', open, ({ id }) => id);
+  const fresh = (await graph.complete?.(unseen, tools)) ?? unseen;
+  const shown = fresh.filter(({ hidden }) => !hidden);
+  return {
+    profiles: unseen.length,
+    candidates: shown.flatMap((account) => linksOf(graph.tag, account)),
+    marks: [
+      ...[...open, ...fresh].map(({ id, hidden }) => ({ list: 'accounts', key: id, rank, done: hidden })),
+      ...shown.flatMap((account) => graph.marksFor?.(account) ?? []),
+    ],
+  };
+}

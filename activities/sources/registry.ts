@@ -1,0 +1,16 @@
+import { arena } from './communities/arena.ts';
+import { bluesky } from './communities/bluesky.ts';
+import { github } from './communities/github.ts';
+import { hn } from './communities/hn.ts';
+import { huggingface } from './communities/huggingface.ts';
+import { lesswrong } from './communities/lesswrong.ts';
+import { mastodon } from './communities/mastodon.ts';
+import { soundcloud } from './communities/soundcloud.ts';
+import { x } from './communities/x.ts';
+import type { Source } from './source.ts';
+
+export const SOURCES: Source[] = [hn, lesswrong, huggingface, github, bluesky, mastodon, arena, x, soundcloud];
+
+export const SOURCE_NAMES = SOURCES.map(({ name }) => name);
+
+export const sourceNamed = (name: string): Source | undefined => SOURCES.find((source) => source.name === name);

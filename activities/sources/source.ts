@@ -1,0 +1,78 @@
+// What a community's module provides. It is given a cursor, and returns candidates and the next cursor.
+import type { Db } from '../../db/database.ts';
+import type { Find } from '../../db/finds.ts';
+import type { Frontier, Mark } from '../../db/frontier.ts';
+import type { SourceInput } from '../../workflows/harvest-types.ts';
+import type { Service } from './service.ts';
+import { type Setting, type SourceSettings, wholeNumber } from './settings.ts';
+
+export interface Source<Values = Record<string, unknown>> {
+  name: string;
+  /** What it reads, in a few words. */
+  summary: string;
+  /** `from` and `depth`, if it has them, can also be given with a crawl. */
+  settings: { [Key in keyof Values]: Setting<Values[Key]> };
+  /** Why it cannot run with these settings, and what to set. */
+  lacks?(values: Values): string | undefined;
+  /** They run side by side, each with its own cursor. */
+  methods(values: Values): Record<string, Method>;
+}
+
+export interface Method<Cursor = unknown> {
+  /** The least time between pages. */
+  pauseMs: number;
+  /** The settings to check when the service refuses a request. Without any, a 403 is taken to mean "slow down". */
+  credentials?: string;
+  /** The server is a stranger's, so it is dialled only where a crawled site could be. */
+  guarded?: boolean;
+  /** Reads one page. It writes nothing, so it can be repeated. `idle` means that its queue is empty for now. */
+  read(cursor: Cursor | undefined, tools: Tools): Promise<Page<Cursor> | 'idle'>;
+}
+
+export interface Tools {
+  service: Service;
+  frontier: Frontier;
+  db: Db;
+  crawlId: number;
+  /** URLs that the crawl's limit still has room for. */
+  wanted: number;
+  /** Attempts at this page that have failed. */
+  failures: number;
+}
+
+/** Saved as a whole, or not at all. */
+export interface Page<Cursor = unknown> {
+  /** It goes into workflow history: small, and no secret. */
+  cursor?: Cursor;
+  candidates?: Find[];
+  marks?: Mark[];
+  /** How many were read. */
+  profiles?: number;
+  /** This crawl is done with the method. A later one goes on from `cursor`. */
+  last?: boolean;
+  notice?: string;
+  /** The pace that the service has just stated, in place of the method's. */
+  pauseMs?: number;
+}
+
+export const defineSource = <Values>(source: Source<Values>): Source =>
+  ({ ...source, settings: { ...source.settings, pauseMs: wholeNumber(0, 3_600_000, undefined) } }) as Source;
+
+type Options = Pick<SourceInput, 'from' | 'depth'>;
+
+export function optionProblem(source: Source, options: Options): { option: string; message: string } | undefined {
+  const option = (['from', 'depth'] as const).find((key) => options[key] !== undefined && !source.settings[key]);
+  if (option) return { option, message: `does not apply to ${source.name}` };
+  const { from } = source.settings;
+  if (!from || !options.from || from.parse(options.from.join())) return undefined;
+  return { option: 'from', message: `must be ${from.expected}` };
+}
+
+/** The worker's settings for a source, with what a crawl adds to them. */
+export function valuesFor(source: Source, settings: SourceSettings, options: Options): Record<string, unknown> {
+  const values = { ...settings.values[source.name] };
+  const from = source.settings.from?.parse(options.from?.join() ?? '') as string[] | undefined;
+  if (from) values.from = [...new Set([...(values.from as string[]), ...from])];
+  if (options.depth) values.depth = options.depth;
+  return values;
+}

@@ -1,0 +1,163 @@
+// Runs a source's method: paces it, saves each page, and turns its trouble into waits and stalls.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { holdOff, readBookmark, savePage } from '../../db/bookmarks.ts';
+import type { Db } from '../../db/database.ts';
+import { openHarvest, removeFinds, takeFinds } from '../../db/finds.ts';
+import { frontierOf } from '../../db/frontier.ts';
+import type { HarvestPlan, MethodState, StepEnding, StepResult } from '../../workflows/harvest-types.ts';
+import type { Crawl } from '../../workflows/types.ts';
+import { admit } from '../candidates/admit.ts';
+import { SourceError, TryLater } from './errors.ts';
+import { sourceNamed } from './registry.ts';
+import { Service } from './service.ts';
+import type { SourceSettings } from './settings.ts';
+import { type Method, valuesFor } from './source.ts';
+
+export type HarvestedCrawl = Pick<Crawl, 'id' | 'source' | 'limit' | 'from' | 'depth' | 'fresh'>;
+
+export interface StepInput {
+  db: Db;
+  settings: SourceSettings;
+  crawl: HarvestedCrawl;
+  method: string;
+  signal: AbortSignal;
+}
+
+// Temporal's cost for a step is then under 1% of a core, and a pause still takes hold soon.
+const STEP_MS = 10_000;
+const BACKOFF_MS = { first: 2_000, longest: 10 * 60_000 };
+// Some 25 minutes of trying.
+const FAILURES_TO_SKIP = 10;
+// Claims wait while a slice is admitted.
+const SLICE = 5_000;
+const MAX_MESSAGE_LENGTH = 600;
+
+export async function planHarvest(db: Db, settings: SourceSettings, crawl: HarvestedCrawl): Promise<HarvestPlan> {
+  const methods = methodsOf(settings, crawl);
+  if (typeof methods === 'string') return { problem: methods };
+  await openHarvest(db, crawl, crawl.fresh);
+  return { methods: [...methods.keys()] };
+}
+
+export async function takeStep(input: StepInput, state: Omit<MethodState, 'ended'>): Promise<StepResult> {
+  const { settings, crawl, signal } = input;
+  const { page, cursor, failures } = state;
+  const tally = { page, cursor, failures, found: 0, profiles: 0, notices: [] };
+  const methods = methodsOf(settings, crawl);
+  const method = typeof methods === 'string' ? undefined : methods.get(input.method);
+  if (!method) return { ...tally, ending: { kind: 'replan' } };
+
+  await using service = new Service({ settings, signal, credentials: method.credentials, guarded: method.guarded });
+  const ending = await new Step(input, method, service, tally).run();
+  return { ...tally, ending };
+}
+
+function methodsOf(settings: SourceSettings, crawl: HarvestedCrawl): Map<string, Method> | string {
+  const source = sourceNamed(crawl.source);
+  if (!source) return `This worker has no source named ${crawl.source}.`;
+  const values = valuesFor(source, settings, crawl);
+  return source.lacks?.(values) ?? new Map(Object.entries(source.methods(values)));
+}
+
+type Tally = Omit<StepResult, 'ending'>;
+
+class Step {
+  readonly #input: StepInput;
+  readonly #method: Method;
+  readonly #service: Service;
+  readonly #tally: Tally;
+  readonly #ref: { source: string; method: string };
+  readonly #limit: number;
+
+  constructor(input: StepInput, method: Method, service: Service, tally: Tally) {
+    this.#input = input;
+    this.#method = method;
+    this.#service = service;
+    this.#tally = tally;
+    this.#ref = { source: input.crawl.source, method: input.method };
+    this.#limit = input.crawl.limit ?? Number.MAX_SAFE_INTEGER;
+  }
+
+  async run(): Promise<StepEnding> {
+    const { db, signal } = this.#input;
+    const tally = this.#tally;
+    const deadline = performance.now() + STEP_MS;
+    for (let ending: StepEnding | undefined; ; ) {
+      await this.#deliver();
+      if (tally.found >= this.#limit) return { kind: 'limit-reached' };
+      if (ending) return ending;
+
+      // The bookmark is ahead of history in a later crawl, and when a step is repeated after a crash.
+      const { page, cursor, waitMs } = await readBookmark(db, this.#ref);
+      if (page > tally.page) Object.assign(tally, { page, cursor, failures: 0 });
+      if (performance.now() + waitMs > deadline) return this.#wait(waitMs);
+      if (waitMs > 0) await sleep(waitMs, undefined, { signal });
+      ending = await this.#readPage().catch((error) => this.#explain(error));
+    }
+  }
+
+  async #readPage(): Promise<StepEnding | undefined> {
+    const { db, crawl, settings } = this.#input;
+    const [tally, service] = [this.#tally, this.#service];
+    service.skipsServerErrors = tally.failures >= FAILURES_TO_SKIP;
+    const page = await this.#method.read(tally.cursor ?? undefined, {
+      service,
+      db,
+      frontier: frontierOf(db, crawl.source),
+      crawlId: crawl.id,
+      wanted: this.#limit - tally.found,
+      failures: tally.failures,
+    });
+    if (page === 'idle') return { kind: 'idle' };
+
+    const { cursor, candidates: finds = [], marks = [], profiles = 0 } = page;
+    const askedMs = service.askedWaitMs;
+    const setPauseMs = settings.values[crawl.source]?.pauseMs as number | undefined;
+    const waitMs = Math.max(askedMs, setPauseMs ?? page.pauseMs ?? this.#method.pauseMs);
+    const read = { page: tally.page + 1, cursor, waitMs, crawlId: crawl.id, profiles, finds, marks };
+    if (!(await savePage(db, this.#ref, read))) return undefined;
+
+    Object.assign(tally, { page: read.page, cursor, failures: 0 });
+    if (page.notice) tally.notices.push(this.#message(page.notice));
+    if (page.last) return { kind: 'ended' };
+    return askedMs > 0 ? this.#wait(waitMs, 'the quota is spent') : undefined;
+  }
+
+  async #explain(error: unknown): Promise<StepEnding> {
+    if (error instanceof SourceError) return { kind: 'stalled', why: this.#message(error.message) };
+    if (!(error instanceof TryLater)) throw error;
+    const backoffMs = Math.min(BACKOFF_MS.first * 2 ** this.#tally.failures++, BACKOFF_MS.longest);
+    const waitMs = Math.max(error.waitMs ?? 0, this.#service.askedWaitMs, backoffMs);
+    await holdOff(this.#input.db, this.#ref, waitMs);
+    return this.#wait(waitMs, error.message);
+  }
+
+  #wait(ms: number, cause = ms > STEP_MS ? "keeping to the service's pace" : undefined): StepEnding {
+    const until = `${new Date(Date.now() + ms).toISOString().slice(11, 19)} UTC`;
+    return { kind: 'wait', ms, why: cause && this.#message(`${cause}; waiting until ${until}.`) };
+  }
+
+  /** Moves finds into the crawl, as far as its limit allows. */
+  async #deliver(): Promise<void> {
+    const { db, crawl, signal } = this.#input;
+    for (let more = true; more; ) {
+      signal.throwIfAborted();
+      const { finds, ...totals } = await takeFinds(db, crawl, this.#limit, SLICE);
+      Object.assign(this.#tally, totals);
+      if (finds.length === 0) return;
+      await admit(db, crawl.id, crawl.source, finds);
+      const ids = finds.map(({ id }) => id);
+      await removeFinds(db, crawl.source, ids);
+      more = finds.length === SLICE;
+    }
+  }
+
+  /** A service's words may echo a credential, and messages go into history. */
+  #message(text: string): string {
+    const { source } = this.#input.crawl;
+    const values = this.#input.settings.values[source] ?? {};
+    const secrets = Object.entries(sourceNamed(source)?.settings ?? {}).filter(([key, it]) => it.secret && values[key]);
+    const safe = secrets.reduce((rest, [key]) => rest.replaceAll(String(values[key]), '[hidden]'), text);
+    return `${source}: ${safe.replace(/\s+/g, ' ')}`.slice(0, MAX_MESSAGE_LENGTH).toWellFormed();
+  }
+}

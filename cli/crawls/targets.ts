@@ -1,0 +1,76 @@
+// What the names on a command line stand for.
+import { existsSync } from 'node:fs';
+import { SOURCE_NAMES, SOURCES, sourceNamed } from '../../activities/sources/registry.ts';
+import { optionProblem, type Source, valuesFor } from '../../activities/sources/source.ts';
+import { UserError } from '../launcher/user-error.js';
+import { say } from '../output/terminal.ts';
+import { readSourceSettings } from '../settings/sources.ts';
+import { type CrawlOptions, type List, listNamed, type Targets } from './start.ts';
+
+const ALL = 'all';
+const OTHER_NAMES: Record<string, string> = {
+  hackernews: 'hn',
+  twitter: 'x',
+  lw: 'lesswrong',
+  hf: 'huggingface',
+  gh: 'github',
+  bsky: 'bluesky',
+};
+
+/** A source's name always means the source, so that a command does the same in every folder. */
+export async function targetsNamed(names: string[], options: CrawlOptions): Promise<Targets> {
+  const sources = new Set<Source>();
+  const lists: List[] = [];
+  for (const name of names) {
+    const source = sourceNamed(name);
+    if (!source && name !== ALL) {
+      refuseMistypedSource(name);
+      lists.push(await listNamed(name));
+      continue;
+    }
+    if (existsSync(name)) say(`${name} names a source; to crawl the file, write ./${name}.`);
+    for (const it of source ? [source] : configuredSources(options)) sources.add(it);
+  }
+  if (names.length > 0) checkOptions([...sources], lists, options);
+  return { lists, sources: [...sources] };
+}
+
+/** Why a source cannot run with this process's settings, if it cannot. */
+export const lackOf = (source: Source, options: CrawlOptions = {}): string | undefined =>
+  source.lacks?.(valuesFor(source, readSourceSettings(), options));
+
+function configuredSources({ from }: CrawlOptions): Source[] {
+  if (from) throw new UserError('--from is for one source; with all, use settings such as HOMESCROLL_BLUESKY_FROM.');
+  const left = SOURCES.filter((source) => lackOf(source));
+  if (left.length > 0) say(`Leaving out ${left.map(({ name }) => name).join(', ')}; homescroll sources says why.`);
+  return SOURCES.filter((source) => !left.includes(source));
+}
+
+function refuseMistypedSource(name: string): void {
+  if (existsSync(name)) return;
+  const letters = name.toLowerCase().replace(/[ ._-]/g, '');
+  const meant = sourceNamed(letters)?.name ?? (Object.hasOwn(OTHER_NAMES, letters) && OTHER_NAMES[letters]);
+  if (meant) throw new UserError(`There is no file or source named ${name}; did you mean ${meant}?`);
+  if (!/^\w[\w-]*$/.test(name)) return;
+  throw new UserError(
+    `There is no file or source named ${name}; the sources are ${SOURCE_NAMES.join(', ')} and ${ALL}.`,
+  );
+}
+
+function checkOptions(sources: Source[], lists: List[], options: CrawlOptions): void {
+  const isUseless = {
+    column: lists.length === 0,
+    tag: lists.length === 0,
+    fresh: sources.length === 0,
+    from: !sources.some(({ settings }) => settings.from),
+    depth: !sources.some(({ settings }) => settings.depth),
+  };
+  for (const [option, useless] of Object.entries(isUseless)) {
+    if (!useless || options[option as keyof typeof isUseless] === undefined) continue;
+    throw new UserError(`--${option} does not apply to what you named; leave it out.`);
+  }
+  if (!options.from) return;
+  if (sources.length > 1) throw new UserError('--from is for one source; crawl each by itself.');
+  const problem = sources[0] && optionProblem(sources[0], options);
+  if (problem) throw new UserError(`--${problem.option} ${problem.message}.`);
+}

@@ -1,0 +1,40 @@
+import type { SourceYield } from '../../db/source-report.ts';
+import type { Harvest } from '../../workflows/harvest-types.ts';
+import type { Progress } from '../../workflows/types.ts';
+import { outcomeTable } from './progress.ts';
+import { count, counted } from './terminal.ts';
+
+/** What a harvest has skipped, and what it is waiting for. */
+export function harvestNews(harvest: Harvest | undefined): string[] {
+  const waits = harvest?.done ? [] : Object.values(harvest?.methods ?? {}).flatMap(({ waiting }) => waiting ?? []);
+  return [...new Set([...(harvest?.notices ?? []), ...waits])];
+}
+
+export function harvestLine({ methods, found, profiles = 0, done }: Harvest): string | undefined {
+  return methods && `Harvested ${counted(found, 'URL')} from ${counted(profiles, 'profile')}${done ? '' : ' so far'}.`;
+}
+
+export function endingText(progress: Progress, title?: string): string {
+  return [title && `${title}: ${progress.state}`, harvestLine(progress.harvest), outcomeTable(progress)]
+    .filter(Boolean)
+    .join('\n');
+}
+
+export function yieldTable(yields: SourceYield[]): string {
+  const share = (part: number, whole: number): string => (whole > 0 ? `${Math.round((100 * part) / whole)}%` : '-');
+  const rows = [
+    ['Source', 'Raw URLs', 'Candidates', 'Overlap', 'Personal'],
+    ...yields.map(({ source, rawUrls, candidates, overlap, settled, personal }) => [
+      source.replace(/\s+/g, ' '),
+      count(rawUrls),
+      count(candidates),
+      `${count(overlap)} (${share(overlap, candidates)})`,
+      `${count(personal)} (${share(personal, settled)})`,
+    ]),
+  ];
+  const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  const lines = rows.map((row) =>
+    row.map((cell, n) => (n === 0 ? cell.padEnd(widthOf(n)) : cell.padStart(widthOf(n)))),
+  );
+  return lines.map((cells) => cells.join('  ')).join('\n');
+}
