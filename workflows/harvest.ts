@@ -1,4 +1,4 @@
-import { ApplicationFailure, condition } from '@temporalio/workflow';
+import { condition } from '@temporalio/workflow';
 import { long, quick } from './activities.ts';
 import type { Harvest, MethodState, StepEnding } from './harvest-types.ts';
 import type { JobContext } from './job.ts';
@@ -34,9 +34,8 @@ class CommunityHarvest {
     const { crawl, state } = this.#context;
     const earlier = this.#harvest.methods;
     // Planned each time, since the operator may have changed the worker's settings to end a stall.
-    const plan = await long(`Plan the harvest of ${crawl.label}`).planHarvest(crawl);
+    const plan = await long(`Plan the harvest of ${crawl.label}`).planHarvest(crawl, earlier !== undefined);
     if ('problem' in plan) {
-      if (!earlier) throw ApplicationFailure.nonRetryable(plan.problem, 'BadInput');
       state.stall = plan.problem;
       return;
     }

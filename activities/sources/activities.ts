@@ -2,6 +2,7 @@ import { Context } from '@temporalio/activity';
 import type { Db } from '../../db/database.ts';
 import type { HarvestPlan, MethodState, StepResult } from '../../workflows/harvest-types.ts';
 import type { Crawl } from '../../workflows/types.ts';
+import { badInput } from '../crawl/input.ts';
 import { withHeartbeat } from '../runtime/heartbeat.ts';
 import { createListActivities, type ListActivities } from './list.ts';
 import type { SourceSettings } from './settings.ts';
@@ -10,7 +11,8 @@ import { planHarvest, takeStep } from './step.ts';
 export type { SourceSettings };
 
 export interface SourceActivities extends ListActivities {
-  planHarvest(crawl: Crawl): Promise<HarvestPlan>;
+  /** A source that lacks a setting fails a new crawl. One that `hasBegun` is told, so that it can wait. */
+  planHarvest(crawl: Crawl, hasBegun: boolean): Promise<HarvestPlan>;
   /** Reads pages of one method for some seconds, and adds their links to the crawl as it goes. */
   harvestStep(crawl: Crawl, method: string, state: MethodState): Promise<StepResult>;
 }
@@ -18,7 +20,11 @@ export interface SourceActivities extends ListActivities {
 export const createSourceActivities = (db: Db, settings: SourceSettings): SourceActivities => ({
   ...createListActivities(db),
 
-  planHarvest: (crawl) => withHeartbeat(() => planHarvest(db, settings, crawl)),
+  async planHarvest(crawl, hasBegun) {
+    const plan = await withHeartbeat(() => planHarvest(db, settings, crawl));
+    if ('problem' in plan && !hasBegun) throw badInput(plan.problem);
+    return plan;
+  },
 
   harvestStep(crawl, method, state) {
     const signal = Context.current().cancellationSignal;

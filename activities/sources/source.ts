@@ -25,7 +25,7 @@ export interface Method<Cursor = unknown> {
   credentials?: string;
   /** The server is a stranger's, so it is dialled only where a crawled site could be. */
   guarded?: boolean;
-  /** Reads one page. It writes nothing, so it can be repeated. `idle` means that its queue is empty for now. */
+  /** Reads one page, and may be repeated. `idle` means that its queue is empty for now. */
   read(cursor: Cursor | undefined, tools: Tools): Promise<Page<Cursor> | 'idle'>;
 }
 

@@ -55,9 +55,11 @@ const graph = (api: Api): FollowGraph => ({
     const data = await ask(service, api, { query, variables: { login } }, z.object({ user: user.nullable() }));
     return data.user ? accountOf(data.user) : undefined;
   },
-  async following(login, after, { service }) {
+  async following(login, after, { service, failures }) {
+    // GitHub gives up on a query after ten seconds, and would do so again.
+    const size = failures < 2 ? 100 : 20;
     const query = `query ($login: String!, $after: String) { user(login: $login) {
-      following(first: 100, after: $after) { pageInfo { hasNextPage endCursor } nodes { ${FIELDS} } } } }`;
+      following(first: ${size}, after: $after) { pageInfo { hasNextPage endCursor } nodes { ${FIELDS} } } } }`;
     const shape = z.object({ user: z.object({ following }).nullable() });
     const page = (await ask(service, api, { query, variables: { login, after } }, shape)).user?.following;
     return {
@@ -91,14 +93,14 @@ async function send(service: Service, { url, token }: Api, path: string, request
 const limited = (service: Service): TryLater =>
   new TryLater('GitHub has limited the rate', { waitMs: service.askedWaitMs || LIMITED_MS });
 
-const failures = z.object({
+const queryErrors = z.object({
   errors: z.array(z.object({ type: optionalText, message: z.string(), path: z.array(z.unknown()).optional() })),
 });
 
 /** An error about one node leaves the others good. One about the whole query comes as a 200 too. */
 async function ask<T>(service: Service, api: Api, json: object, data: z.ZodType<T>): Promise<T> {
   const reply = await send(service, api, '/graphql', { json });
-  const errors = reply.peek(failures)?.errors ?? [];
+  const errors = reply.peek(queryErrors)?.errors ?? [];
   const fatal = errors.find(({ type, path = [] }) => type !== 'NOT_FOUND' && !path.some(Number.isInteger));
   if (!fatal) return reply.json(z.object({ data })).data;
   if (service.askedWaitMs > 0 || /rate.limit/i.test(`${fatal.type} ${fatal.message}`)) throw limited(service);

@@ -1,5 +1,6 @@
 // Hacker News. Threads give links at once. They, Algolia and BigQuery give usernames, and Firebase gives each bio.
 import { z } from 'zod';
+import type { Find } from '../../../db/finds.ts';
 import type { Mark } from '../../../db/frontier.ts';
 import { Gate } from '../../runtime/gate.ts';
 import { SourceError, TryLater } from '../errors.ts';
@@ -7,7 +8,7 @@ import { linksOf, segment } from '../profile.ts';
 import { key, optionalText } from '../reply.ts';
 import type { Service } from '../service.ts';
 import { baseUrl, credential, matching, names } from '../settings.ts';
-import { defineSource, type Method, type Page } from '../source.ts';
+import { defineSource, type Method } from '../source.ts';
 import { advance, type Sweep } from '../sweep.ts';
 import { bigQueryUsernames } from './hn-bigquery.ts';
 
@@ -101,15 +102,16 @@ const profiles = (firebaseUrl: string): Method => ({
   async read(_, { service, frontier, wanted }) {
     const users = await frontier.next('users', Math.min(PROFILES.aPage, Math.max(wanted, PROFILES.atOnce)));
     if (users.length === 0) return 'idle';
-    const page = { candidates: [], marks: [] as Mark[] } as Required<Pick<Page, 'candidates' | 'marks'>>;
+    const candidates: Find[] = [];
+    const marks: Mark[] = [];
     const errors: unknown[] = [];
     const gate = new Gate(PROFILES.atOnce);
     const readUser = async (name: string, tag: string): Promise<void> => {
       if (errors.length >= PROFILES.atOnce) return;
       try {
         const about = await aboutOf(service, `${firebaseUrl}/user/${segment(name)}.json`);
-        page.candidates.push(...linksOf(tag, { url: `${SITE}/user?id=${segment(name)}`, bios: [about] }));
-        page.marks.push({ list: 'users', key: name, done: true });
+        candidates.push(...linksOf(tag, { url: `${SITE}/user?id=${segment(name)}`, bios: [about] }));
+        marks.push({ list: 'users', key: name, done: true });
       } catch (error) {
         errors.push(error);
       }
@@ -118,8 +120,8 @@ const profiles = (firebaseUrl: string): Method => ({
 
     // Users that failed for a passing reason stay in the queue, and the rest are kept.
     const lasting = errors.find((error) => !(error instanceof TryLater));
-    if (lasting || page.marks.length === 0) throw lasting ?? errors[0];
-    return { ...page, profiles: page.marks.length, pauseMs: errors.length > 0 ? 2_000 : undefined };
+    if (lasting || marks.length === 0) throw lasting ?? errors[0];
+    return { candidates, marks, profiles: marks.length, pauseMs: errors.length > 0 ? 2_000 : undefined };
   },
 });
 

@@ -72,26 +72,35 @@ function ownersIn(reply: Reply): Mark[] {
   return [...activity].map(([owner, score]) => ({ list: 'names', key: owner, rank: -score }));
 }
 
-/** The cursor holds the latest names whose pages were unreadable. They are not given up until another page is fine. */
-const profiles =
-  (hub: Hub): Method<{ strange: string[]; proven: boolean }>['read'] =>
-  async ({ strange, proven } = { strange: [], proven: false }, tools) => {
-    const queue = await tools.frontier.next('names', strange.length + 1);
-    const untried = queue.find(({ key }) => !strange.includes(key))?.key;
-    const name = untried ?? (proven ? undefined : queue[0]?.key);
-    if (!name) return 'idle';
-    const { layout, ...page } = await readProfile(hub, name, tools);
-    const finish = (key: string): Mark => ({ list: 'names', key, done: true });
+interface PagesCursor {
+  /** Pages in a row whose layout was unknown. */
+  strange: number;
+  /** Whether any page has been understood. */
+  proven: boolean;
+}
 
-    if (layout === 'strange') {
-      if (untried && strange.length + 1 < STRANGE_PAGES_TO_STOP) {
-        return { cursor: { strange: [...strange, name], proven }, notice: `could not read the page of ${name}.` };
-      }
+/** A name whose page is strange is set aside, and tried once more when the others are done. */
+const profiles =
+  (hub: Hub): Method<PagesCursor>['read'] =>
+  async (cursor = { strange: 0, proven: false }, tools) => {
+    const [untried] = await tools.frontier.next('names', 1);
+    const name = (untried ?? (await tools.frontier.next('set-aside', 1))[0])?.key;
+    if (!name) return 'idle';
+    const { layout, marks = [], ...page } = await readProfile(hub, name, tools);
+    const finished = { list: untried ? 'names' : 'set-aside', key: name, done: true };
+    if (layout !== 'strange') {
+      return {
+        ...page,
+        marks: [...marks, finished],
+        cursor: layout === 'known' ? { strange: 0, proven: true } : cursor,
+      };
+    }
+
+    if (untried ? cursor.strange + 1 >= STRANGE_PAGES_TO_STOP : !cursor.proven) {
       throw new UnexpectedReply(new URL(hub.url).host, 'the layout of profile pages has changed');
     }
-    const marks = [...(page.marks ?? []), finish(name)];
-    if (layout === 'unseen') return { ...page, marks, cursor: { strange, proven } };
-    return { ...page, marks: [...marks, ...strange.map(finish)], cursor: { strange: [], proven: true } };
+    if (!untried) return { cursor, marks: [finished], notice: `could not read the page of ${name}.` };
+    return { cursor: { ...cursor, strange: cursor.strange + 1 }, marks: [finished, { list: 'set-aside', key: name }] };
   };
 
 const overview = z.object({ user: z.string(), details: optionalText });

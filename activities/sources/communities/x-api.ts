@@ -85,13 +85,14 @@ async function buy(
       next: meta?.next_token,
     };
   } catch (error) {
-    const wasRefused =
-      error instanceof TryLater
-        ? !error.unanswered
-        : error instanceof SourceError && !(error instanceof UnexpectedReply);
-    if (wasRefused) used = 0;
+    if (wasRefused(error)) used = 0;
     throw error;
   } finally {
     await refundReads(db, 'x', booked - used);
   }
+}
+
+function wasRefused(error: unknown): boolean {
+  if (error instanceof TryLater) return !error.unanswered;
+  return error instanceof SourceError && !(error instanceof UnexpectedReply);
 }
