@@ -20,8 +20,8 @@ const HEADLINE = `StartSel=${MATCH_MARK}, StopSel=${MATCH_MARK}, MaxFragments=1,
 
 // Ranking reads each site's words, so a common word is ranked among this many matches of each kind.
 const RANKED = 500;
-// How many matches are tried against the filters to find those.
-const TRIED = 20_000;
+// How many matches are tried against the rest of the scope to find those.
+const TRIED = 5_000;
 
 export function searchSites(db: Db, search: Search, scope: Scope, { limit, offset }: Slice): Promise<Match[]> {
   // Each run of ideographs is a phrase. Inside a phrase that is already quoted, the quotes would end it.
@@ -29,11 +29,15 @@ export function searchSites(db: Db, search: Search, scope: Scope, { limit, offse
   const query = sql`websearch_to_tsquery('english', searchable(${text}))`;
   // Snippets keep their accents.
   const marked = sql`${query} || websearch_to_tsquery('english', split_words(${text}))`;
+  const labelled = (['topic', 'kind', 'language'] as const).flatMap((filter) => {
+    const labels = scope[filter]?.map((value) => `${filter}:${value}`);
+    return labels ? sql`labels && ${labels}::text[]` : [];
+  });
   // A query of nothing but exclusions, which querytree gives as T, would read the whole index.
+  const wanted = sql.join([sql`querytree(${query}) not in ('T', '')`, ...labelled], sql` and `);
   const matches = (column: string): RawBuilder<unknown> => sql`(
-    select site_id from (
-      select site_id from site_words where querytree(${query}) not in ('T', '') and ${sql.ref(column)} @@ ${query}
-      limit ${TRIED}
+    select site_id, words from (
+      select site_id, words from site_words where ${sql.ref(column)} @@ ${query} and ${wanted} limit ${TRIED}
     ) tried
     where (select ${inScope(scope)} from sites s where id = site_id) limit ${RANKED})`;
 
@@ -44,12 +48,11 @@ export function searchSites(db: Db, search: Search, scope: Scope, { limit, offse
         ('max_parallel_workers_per_gather', '0'), ('statement_timeout', '5s')) settings (name, value)`.execute(tx);
     const { rows } = await sql<Match>`
       with ranked as (
-        select id, relevance * (select 1 + ln(1 + greatest(score, 0)) / 5 from sites where id = found.id) as rank
-        from (${matches('heading')} union ${matches('words')}) found (id), lateral (
-          -- The text may hold a word that the query excludes. As a function, this test does not search the index.
-          select ts_rank(words, ${query}, 1) as relevance from site_words
-          where site_id = id and ts_match_vq(words, ${query}) offset 0
-        ) matched
+        select id, ts_rank(words, ${query}, 1)
+          * (select 1 + ln(1 + greatest(score, 0)) / 5 from sites where id = found.id) as rank
+        from (${matches('heading')} union all ${matches('words')}) found (id, words)
+        -- A heading can match while the text holds a word that the query excludes.
+        where words @@ ${query}
         union all
         select id, 'infinity' from sites s where key = ${search.siteKey ?? null} and ${inScope(scope)}
       ), page as (

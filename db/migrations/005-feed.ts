@@ -66,23 +66,45 @@ export async function up(db: Kysely<unknown>): Promise<void> {
         else normalize(regexp_replace(normalize(split_words($1), nfd), '[\u0300-\u036f]', '', 'g'), nfc) end;
 
     -- The heading is indexed apart, so that the best matches for a common word are found without ranking them all.
+    -- GIN finds every match before it gives one, so the table is in parts, and a search stops at the first that suffices.
     create table site_words (
       site_id bigint primary key references sites on delete cascade,
       heading tsvector not null,
-      words tsvector not null
-    );
-    create index site_words_by_heading on site_words using gin (heading);
-    create index site_words_by_word on site_words using gin (words);
+      words tsvector not null,
+      -- Such as kind:blog, so that the index can apply filters too.
+      labels text[] not null
+    ) partition by hash (site_id);
+    do $$ begin
+      for part in 0..7 loop
+        execute format(
+          'create table site_words_%s partition of site_words for values with (modulus 8, remainder %1$s)', part);
+      end loop;
+    end $$;
+    -- Every search reads all the pending lists.
+    create index site_words_by_heading on site_words using gin (heading, labels) with (gin_pending_list_limit = 256);
+    create index site_words_by_word on site_words using gin (words, labels) with (gin_pending_list_limit = 1024);
+
+    create function labels_of(language text, kind text, topics text[]) returns text[] language sql immutable
+      return array['language:' || coalesce(language, 'und'), 'kind:' || coalesce(kind, '')]
+        || array(select 'topic:' || unnest(topics));
+
+    create function index_labels() returns trigger language plpgsql as $$ begin
+      update site_words set labels = labels_of(new.language, new.kind, new.topics) where site_id = new.id;
+      return null;
+    end $$;
+    create trigger index_changed_labels after update of language, kind, topics on sites
+      for each row execute function index_labels();
 
     create function index_contents() returns trigger language plpgsql as $$ begin
-      insert into site_words (site_id, heading, words)
-      select site_id, heading, heading || to_tsvector('english', searchable(text))
+      insert into site_words (site_id, heading, words, labels)
+      select site_id, heading, heading || to_tsvector('english', searchable(text)), labels
       from changed, lateral (
         select setweight(to_tsvector('english', searchable(title || ' ' || translate(host, '.-', '  '))), 'A')
-          || setweight(to_tsvector('english', searchable(description)), 'B') as heading
+          || setweight(to_tsvector('english', searchable(description)), 'B') as heading,
+          labels_of(language, kind, topics) as labels
         from sites, substring(url from '//(?:www\.)?([^/:]*)') host where id = site_id offset 0
       ) site
-      on conflict (site_id) do update set heading = excluded.heading, words = excluded.words;
+      on conflict (site_id) do update set heading = excluded.heading, words = excluded.words, labels = excluded.labels;
 
       insert into embedding_queue select id, site_id from embedding_models, changed on conflict do nothing;
       return null;

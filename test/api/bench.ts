@@ -1,27 +1,16 @@
 // Times the API over HTTP, on generated sites in a throwaway database.
 // node test/api/bench.ts [SITES] [SITES WITH TEXT]
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { pino } from 'pino';
 import { createApp } from '../../api/app.ts';
-import { leaseService } from '../../cli/services/embedded.ts';
-import { postgresUrl } from '../../cli/services/protocol.ts';
 import { readApiSettings } from '../../cli/settings/api.ts';
-import { openDatabase } from '../../db/database.ts';
-import { migrate } from '../../db/migrate.ts';
+import { scratchDatabase } from './scratch-database.ts';
 
 const [sites = 200_000, withText = sites] = process.argv.slice(2).map(Number);
-const REQUESTS = 100;
+const REQUESTS = 60;
 
 await using cleanup = new AsyncDisposableStack();
-const folder = mkdtempSync(join(tmpdir(), 'homescroll-bench-'));
-cleanup.defer(() => rmSync(folder, { recursive: true }));
-const postgres = cleanup.use(await leaseService(folder, { service: 'postgres' }));
-const { db, pool, close } = openDatabase(postgresUrl(folder, postgres.ports[0]));
-cleanup.defer(close);
-await migrate(db);
+const { db, pool } = await scratchDatabase(cleanup);
 
 // Words follow Zipf's law: w1 is on nearly every page, w100 on one in ten, w10000 on one in a thousand.
 await pool.query(`
@@ -74,8 +63,9 @@ for (const path of [
   const sorted = times.toSorted((a, b) => a - b);
   table[path] = {
     first: times[0],
+    fastest: sorted[0],
     median: sorted[REQUESTS / 2],
-    p95: sorted[REQUESTS * 0.95],
+    p95: sorted[Math.floor(REQUESTS * 0.95)],
     sites: body.sites?.length,
   };
 }

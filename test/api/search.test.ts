@@ -65,8 +65,10 @@ test('results can be filtered and paged, and include sites that refuse framing',
 test('a title is found among thousands of pages that mention its word', async () => {
   const ids = await feed.addMany(2_000);
   await feed.query(`insert into site_contents select unnest($1::bigint[]), '', 'my garden', '{}', '{}'`, [ids]);
-  await feed.add({ title: 'Garden', text: 'Peas.' });
+  const [id] = await feed.add({ title: 'Garden', text: 'Peas.' });
   expect((await search('garden'))[0].title).toBe('Garden');
+  await feed.query(`update sites set topics = '{plants}', language = 'en' where id = $1`, [id]);
+  expect(await search('garden', '&topic=plants,cars&language=en')).toMatchObject([{ id }]);
 });
 
 test('text that changes is indexed again', async () => {

@@ -1,5 +1,5 @@
 // How often the built-in embedding's neighbours share a corpus page's kind, beside chance.
-// node test/embed/bench.ts CORPUS
+// node test/embed/bench-kinds.ts CORPUS
 import { readCorpus } from '../../activities/classify/model/corpus.ts';
 import { hashedVector } from '../../activities/embed/hashed.ts';
 
