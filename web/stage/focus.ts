@@ -7,6 +7,8 @@ const SETTLING_MS = 1000;
 /** No event tells of the focus moving from one frame to another. */
 const WATCH_MS = 200;
 
+/** Frames that have stolen once. One that does so again is marked, and styles.css takes it out of the layout. */
+const thieves = new WeakSet<HTMLElement>();
 let settlesAt = 0;
 let invitedAt = Number.NEGATIVE_INFINITY;
 
@@ -44,6 +46,8 @@ export function useFocusGuard(): boolean {
         if (isReachable && (isInvited || now > settlesAt)) rightful = frame;
         else {
           const owner = rightful;
+          if (thieves.has(frame)) frame.dataset.thief = '';
+          thieves.add(frame);
           takeFocusFromSite();
           owner?.focus({ preventScroll: true });
         }

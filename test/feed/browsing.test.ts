@@ -1,0 +1,165 @@
+import { describe, expect, test } from 'vitest';
+import { DESKTOP, numbered, PHONE, SIZES, useFeed } from './reader.ts';
+
+const feed = useFeed();
+const total = async (column) => Number((await feed.query(`select sum(${column}) from sites`))[0].sum);
+const refills = ({ calls }) => calls.filter((call) => call.includes('/api/random'));
+
+describe('moving', () => {
+  test.each(SIZES)('on a %s, imported sites come in a sandbox and going back calls no API', async (_, size) => {
+    await feed.run(['import', '-'], feed.web.urls('home', 20).join('\n'));
+    const reader = await feed.open('/', size);
+    const first = await reader.title();
+    expect(await reader.shown.getAttribute('sandbox')).not.toMatch(/top-navigation|modals|downloads/);
+    await reader.site.getByText(`the person behind ${first.split(':')[0]}`).waitFor();
+    const second = await reader.move(() => reader.button('Next').click());
+    const third = await reader.move();
+    await expect.poll(() => total('views')).toBe(3);
+
+    reader.calls.length = 0;
+    expect(await reader.move(() => reader.button('Previous').click())).toBe(second);
+    expect(await reader.move(() => reader.page.keyboard.press('ArrowLeft'))).toBe(first);
+    expect([await reader.move(), await reader.move()]).toEqual([second, third]);
+    expect(reader.calls).toEqual([]);
+    expect(await reader.page.locator('main iframe').count()).toBe(2);
+  });
+
+  test('the next site is loaded unseen, is revealed without loading again, and only then counts as viewed', async () => {
+    const [id] = await feed.add({ name: 'first' }, { name: 'second', body: '<body onload="fetch(`/loaded`)">' });
+    const reader = await feed.open(`/s/${id}`);
+    const requests = (dest) => feed.web.pageRequests('second').filter((it) => it.path === dest);
+    await expect.poll(() => requests('/loaded')).toHaveLength(1);
+    await expect.poll(() => total('views')).toBe(1);
+    const preloaded = await reader.page.locator('iframe[title=second]').elementHandle();
+    expect(await preloaded.isVisible()).toBe(false);
+
+    // From here on the site could not load again if it tried.
+    feed.web.routes.set('second.test/', () => {});
+    expect(await reader.move()).toBe('second');
+    expect(await preloaded.isVisible()).toBe(true);
+    await reader.site.getByRole('heading', { name: 'second' }).waitFor();
+    await expect.poll(() => total('views')).toBe(2);
+    expect(requests('/loaded')).toHaveLength(1);
+
+    await reader.move(() => reader.button('Previous').click());
+    expect(await preloaded.evaluate((frame) => frame.isConnected)).toBe(false);
+  });
+
+  test('nothing is preloaded for a reader who saves data', async () => {
+    await feed.add(...numbered(3));
+    const saveData = () => Object.defineProperty(navigator, 'connection', { value: { saveData: true } });
+    const reader = await feed.open('/', DESKTOP, (page) => page.addInitScript(saveData));
+    await reader.title();
+    expect(await reader.page.locator('main iframe').count()).toBe(1);
+  });
+
+  test('the queue refills below ten, and no site repeats, even across a reload', async () => {
+    await feed.add(...numbered(18));
+    const reader = await feed.open();
+    const seen = [await reader.title()];
+    while (seen.length < 5) seen.push(await reader.move());
+    expect(refills(reader)).toHaveLength(1);
+    seen.push(await reader.move());
+    await expect.poll(() => refills(reader)).toHaveLength(2);
+
+    await reader.page.reload();
+    await reader.sees(seen[5]);
+    expect(await reader.move(() => reader.button('Previous').click())).toBe(seen[4]);
+    await reader.move();
+    while (seen.length < 18) seen.push(await reader.move());
+    expect(new Set(seen).size).toBe(18);
+
+    await reader.button('Next').click();
+    await reader.reads('You have seen them all');
+    await reader.button('Start over').click();
+    expect(seen).toContain(await reader.title());
+  });
+
+  test('a phone moves by a sideways swipe of the site or the bar, and an upward one scrolls the site', async () => {
+    await feed.add(...numbered(3).map((site) => ({ ...site, body: '<div style="height: 4000px"></div>' })));
+    const reader = await feed.open('/', PHONE);
+    const first = await reader.title();
+    const second = await reader.move(() => reader.swipe([360, 300], [40, 300]));
+    expect(await reader.move(() => reader.swipe([100, 815], [300, 815]))).toBe(first);
+    expect(await reader.move(() => reader.swipe([300, 770], [100, 770]))).toBe(second);
+    expect((await reader.shown.boundingBox()).x).toBe(0);
+
+    await reader.site.getByRole('heading').waitFor();
+    await reader.swipe([200, 600], [200, 200]);
+    await expect.poll(() => reader.site.locator('html').evaluate(() => scrollY)).toBeGreaterThan(100);
+    expect(await reader.title()).toBe(second);
+  });
+
+  test('the wheel over the bar moves on', async () => {
+    const [id] = await feed.add({ name: 'first' }, { name: 'second' });
+    const reader = await feed.open(`/s/${id}`);
+    await reader.page.mouse.move(640, 20);
+    expect(await reader.move(() => reader.page.mouse.wheel(0, 120))).toBe('second');
+  });
+});
+
+describe('votes', () => {
+  test.each(SIZES)('on a %s: up, back, down and undo', async (_, size) => {
+    const [id] = await feed.add({ name: 'first' }, { name: 'second' });
+    const reader = await feed.open(`/s/${id}`, size);
+    await reader.button('Upvote').click();
+    await expect.poll(() => total('score')).toBe(1);
+    await reader.page.reload();
+    await reader.reads('Score 1');
+
+    expect(await reader.move(() => reader.button('Downvote').click())).toBe('second');
+    expect(await reader.move(() => reader.button('Undo').click())).toBe('first');
+    await expect.poll(() => reader.calls.filter((call) => call === 'POST /api/votes')).toHaveLength(3);
+    await expect.poll(() => total('score')).toBe(1);
+    expect(await reader.button('Upvote').getAttribute('aria-pressed')).toBe('true');
+
+    await reader.button('Upvote').click();
+    await expect.poll(() => total('score')).toBe(0);
+    await reader.page.keyboard.press('d');
+    await expect.poll(() => feed.query('select title from sites where score = -1')).toEqual([{ title: 'first' }]);
+  });
+
+  test('votes that fail are taken back, and the reader is told', async () => {
+    await feed.add({ name: 'only' });
+    const reader = await feed.open();
+    await reader.title();
+    await reader.page.route('**/api/votes', (route) => route.abort());
+    for (let n = 0; n < 3; n++) await reader.page.keyboard.press('u');
+    await reader.reads('That was not recorded');
+    await expect.poll(() => reader.calls.filter((call) => call === 'POST /api/votes')).toHaveLength(3);
+    await expect.poll(() => reader.button('Upvote').getAttribute('aria-pressed')).toBe('false');
+  });
+});
+
+describe('when there is nothing to show', () => {
+  test('an empty index says how to fill it, and starts once it is filled', async () => {
+    const reader = await feed.open();
+    await reader.reads('homescroll import');
+    await feed.add({ name: 'newcomer' });
+    await reader.sees('newcomer');
+  });
+
+  test('a lost connection is named, and the feed recovers by itself', async () => {
+    const [id] = await feed.add(...numbered(5));
+    const reader = await feed.open(`/s/${id}`, DESKTOP, (page) => page.route('**/api/**', (route) => route.abort()));
+    await reader.reads('The connection is lost');
+    await reader.page.unrouteAll();
+    await reader.sees('site0');
+  });
+
+  test('a permalink to no site says so, and goes on to the feed', async () => {
+    await feed.add({ name: 'other' });
+    const reader = await feed.open('/s/999999');
+    await reader.reads('That link leads to no site');
+    await reader.sees('other');
+  });
+
+  test('the browser’s language comes first, and never empties the feed', async () => {
+    const english = numbered(5).map((site) => ({ ...site, language: 'en' }));
+    await feed.add(...english, { name: 'heim', language: 'de' });
+    const german = await feed.open('/', { locale: 'de-AT' });
+    await german.sees('heim');
+    expect(await german.move()).toMatch(/^site/);
+    expect(await (await feed.open('/', { locale: 'ja' })).title()).toMatch(/^(site|heim)/);
+  });
+});

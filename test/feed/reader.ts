@@ -1,0 +1,124 @@
+import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { launchBrowser } from '../support/browser.ts';
+import { migratedDatabase } from '../support/database.ts';
+import { createHomescroll } from '../support/homescroll.ts';
+import { html, startWeb } from '../support/web.ts';
+
+export const DESKTOP = { viewport: { width: 1280, height: 800 } };
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+export const SIZES = [
+  ['desktop', DESKTOP],
+  ['phone', PHONE],
+];
+
+export const numbered = (count: number) => Array.from({ length: count }, (_, n) => ({ name: `site${n}` }));
+
+/** A real `homescroll serve` or `up`, a loopback web and a browser for one test file. Each test starts with no sites. */
+export function useFeed(command: 'serve' | 'up' = 'serve') {
+  let database, homescroll, browser;
+
+  const feed = {
+    url: '',
+    web: undefined,
+    query: (text: string, values?: unknown[]) => database.query(text, values),
+    run: (args: string[], input?: string) => homescroll.run(args, { input }),
+
+    /** Stores sites, and returns their ids. `body` is what one serves; its other fields are columns. */
+    async add(...sites) {
+      const ids = [];
+      for (const { name, body, ...columns } of sites) {
+        const page = `<!doctype html><meta name="viewport" content="width=device-width"><h1>${name}</h1>${body}`;
+        if (body) feed.web.routes.set(`${name}.test/`, (_, response) => html(response, page));
+        const row = { url: feed.web.url(name), title: name, source: 'hn', key: crypto.randomUUID(), ...columns };
+        const places = Object.keys(row).map((_, n) => `$${n + 1}`);
+        const insert = `insert into sites (${Object.keys(row)}) values (${places}) returning id`;
+        ids.push(Number((await feed.query(insert, Object.values(row)))[0].id));
+      }
+      return ids;
+    },
+
+    /** A new visitor. `prepare` gets the page before it loads. */
+    async open(path = '/', options = DESKTOP, prepare = undefined) {
+      const page = await (await browser.newContext(options)).newPage();
+      page.setDefaultTimeout(60_000);
+      const reader = readerOf(page, feed.url);
+      await prepare?.(page);
+      await page.goto(feed.url + path, { waitUntil: 'commit' });
+      return reader;
+    },
+  };
+
+  beforeAll(async () => {
+    [database, feed.web, browser] = await Promise.all([migratedDatabase(), startWeb(), launchBrowser()]);
+    homescroll = createHomescroll({ ...feed.web.env, DATABASE_URL: database.url, HOMESCROLL_RATE_LIMIT: 'off' });
+    [, feed.url] = await homescroll.start([command]).says(/Feed +(\S+)/);
+  });
+
+  afterEach(async () => {
+    await Promise.all(browser.contexts().map((context) => context.close()));
+    await feed.query('delete from sites');
+    feed.web.routes.clear();
+    feed.web.requests.length = 0;
+    expect(faults.splice(0)).toEqual([]);
+  });
+
+  afterAll(async () => {
+    await browser?.close();
+    await homescroll?.dispose();
+    await database?.pool.end();
+    feed.web?.close();
+  });
+
+  return feed;
+}
+
+/** Exceptions of the client, and whatever of its own the Content Security Policy refused. They fail any test. */
+const faults: string[] = [];
+
+function readerOf(page, origin: string) {
+  const calls: string[] = [];
+  page.on('request', (request) => {
+    if (request.url().startsWith(`${origin}/api/`)) calls.push(`${request.method()} ${request.url().slice(origin.length)}`);
+  });
+  page.on('pageerror', (error) => error.stack?.includes(`${origin}/assets/`) && faults.push(error.stack));
+  page.on('console', (message) => /(script|style|font|img|connect)-src/.test(message.text()) && faults.push(message.text()));
+
+  const shown = page.locator('iframe[data-shown]');
+  const button = (name: string | RegExp) => page.getByRole('button', { name, exact: true });
+  const reader = {
+    page,
+    calls,
+    shown,
+    button,
+    site: shown.contentFrame(),
+    dialog: page.getByRole('dialog'),
+    /** The title of the site on show, once there is one. */
+    title: () => shown.getAttribute('title'),
+    sees: (title: string) => expect.poll(reader.title).toBe(title),
+    reads: (text: string | RegExp) => page.getByText(text).first().waitFor(),
+    focus: () => page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.tagName),
+
+    /** Does something that leads to another site, and returns that site's title. */
+    async move(act = () => page.keyboard.press('ArrowRight')) {
+      const before = await reader.title();
+      await act();
+      await expect.poll(reader.title, { interval: 10 }).not.toBe(before);
+      return reader.title();
+    },
+
+    async choose(entry: string) {
+      await button('Menu').click();
+      await reader.dialog.getByRole('button', { name: entry }).click();
+    },
+
+    async swipe(from: [number, number], to: [number, number]) {
+      const session = await page.context().newCDPSession(page);
+      for (let n = 0; n <= 10; n++) {
+        const [x, y] = from.map((start, axis) => start + ((to[axis] - start) * n) / 10);
+        await session.send('Input.dispatchTouchEvent', { type: n ? 'touchMove' : 'touchStart', touchPoints: [{ x, y }] });
+      }
+      await session.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
+    },
+  };
+  return reader;
+}

@@ -1,0 +1,145 @@
+import { describe, expect, test } from 'vitest';
+import { DESKTOP, SIZES, useFeed } from './reader.ts';
+
+const feed = useFeed();
+const requested = (path) => expect.poll(() => feed.web.requests.some((it) => it.path === path)).toBe(true);
+const STEAL = '<input><script>document.querySelector("input").focus(); fetch("/stolen")</script>';
+
+describe('focus', () => {
+  test.each(['current', 'preloaded'])('the keys still work when the %s site takes the focus', async (which) => {
+    const [thief, honest] = await feed.add({ name: 'thief', body: STEAL }, { name: 'honest' });
+    const reader = await feed.open(`/s/${which === 'current' ? thief : honest}`);
+    await requested('/stolen');
+    await reader.title();
+    await expect.poll(reader.focus).toBe('BODY');
+    expect(await reader.move()).toBe(which === 'current' ? 'honest' : 'thief');
+  });
+
+  test('a preloaded site that keeps taking it cannot interrupt a search', async () => {
+    const body = '<input><script>setInterval(() => document.querySelector("input").focus(), 50)</script>';
+    const [id] = await feed.add({ name: 'honest' }, { name: 'thief', body });
+    const reader = await feed.open(`/s/${id}`);
+    await reader.page.locator('iframe[data-thief]').waitFor({ state: 'attached' });
+    await reader.button('Search').click();
+    await expect.poll(reader.focus).toBe('Search sites');
+    await reader.page.keyboard.type('harmonium', { delay: 30 });
+    expect(await reader.page.getByRole('searchbox').inputValue()).toBe('harmonium');
+    await reader.page.keyboard.press('Escape');
+    expect(await reader.move(() => reader.button('Next').click())).toBe('thief');
+    expect(await reader.shown.isVisible()).toBe(true);
+  });
+
+  test('a reader can go into a site by Tab or the down arrow, type there, and get the keys back', async () => {
+    const [id] = await feed.add({ name: 'guestbook', body: '<input>' }, { name: 'other' });
+    const reader = await feed.open(`/s/${id}`);
+    const { keyboard, mouse } = reader.page;
+    await reader.site.getByRole('textbox').waitFor();
+    await reader.button('Next').press('Tab');
+    await reader.reads('Keys are going to the site');
+    await keyboard.type('judo');
+    expect(await reader.site.getByRole('textbox').inputValue()).toBe('judo');
+    await keyboard.press('Shift+Tab');
+    await expect.poll(reader.focus).toBe('BUTTON');
+
+    await keyboard.press('ArrowDown');
+    await reader.reads('Keys are going to the site');
+    await mouse.move(640, 20);
+    await expect.poll(reader.focus).toBe('BODY');
+    expect(await reader.move()).toBe('other');
+  });
+});
+
+describe('the sandbox', () => {
+  test.each(SIZES)('on a %s, a site cannot replace the feed, read it, vote or raise a dialog', async (_, size) => {
+    const [id] = await feed.add({ name: 'buster' });
+    const votes = `${feed.url}/api/votes`;
+    const page = `<button>Go</button><script>
+      const vote = { method: 'POST', credentials: 'include', body: JSON.stringify({ siteId: ${id}, value: 1 }) };
+      const attempts = [
+        () => { top.location = '/busted' },
+        () => parent.document.title,
+        () => fetch('${votes}', { ...vote, headers: { 'content-type': 'application/json' } }),
+        () => fetch('${votes}', { ...vote, mode: 'no-cors' }),
+        () => alert('Hello'),
+      ];
+      document.querySelector('button').onclick = async () => {
+        document.body.append((await Promise.allSettled(attempts.map(async (attempt) => attempt()))).map((it) => it.status));
+      };</script>`;
+    feed.web.routes.set('buster.test/', (_, response) => response.setHeader('content-type', 'text/html').end(page));
+    const reader = await feed.open('/', size);
+    const dialogs = [];
+    reader.page.on('dialog', (dialog) => dialogs.push(dialog.dismiss()));
+
+    await reader.site.getByRole('button').click();
+    await reader.site.getByText('rejected,rejected,rejected,').waitFor();
+    expect([reader.page.url(), dialogs]).toEqual([`${feed.url}/s/${id}`, []]);
+    expect(await feed.query('select * from votes')).toEqual([]);
+  });
+
+  test('a site learns only the feed’s origin, and one that redirects to the feed is not shown', async () => {
+    const [id] = await feed.add({ name: 'mirror' });
+    feed.web.routes.set('mirror.test', (_, response) => response.writeHead(302, { location: feed.url }).end());
+    await (await feed.open(`/s/${id}`)).reads('will not be shown in a frame');
+    expect(new Set(feed.web.pageRequests().map(({ headers }) => headers.referer))).toEqual(new Set([`${feed.url}/`]));
+  });
+
+  test('after following a link, the reader can go back to the site’s home', async () => {
+    await feed.add({ name: 'maze', body: '<a href="/deeper">Deeper</a>' });
+    const reader = await feed.open();
+    await reader.site.getByRole('link', { name: 'Deeper' }).click();
+    await reader.button('Back to this site’s home').click();
+    await reader.site.getByRole('link', { name: 'Deeper' }).waitFor();
+    expect(await reader.button('Back to this site’s home').count()).toBe(0);
+  });
+});
+
+describe('sites that do not load', () => {
+  async function waitLong(reader, text) {
+    const isSaid = async () => {
+      await reader.page.clock.fastForward(3000);
+      return reader.page.getByText(text).isVisible();
+    };
+    await expect.poll(isSaid).toBe(true);
+  }
+
+  test.each(SIZES)('on a %s, one that hangs shows its card with ways out, and is never skipped', async (_, size) => {
+    const [id] = await feed.add({ name: 'sleeper', description: 'Notes on hibernation' }, { name: 'awake' });
+    feed.web.routes.set('sleeper.test', () => {});
+    const reader = await feed.open(`/s/${id}`, size, (page) => page.clock.install());
+    await waitLong(reader, 'slow to answer');
+    await reader.page.clock.fastForward(600_000);
+    await reader.reads('Notes on hibernation');
+    const stage = reader.page.getByRole('main');
+    expect(await stage.getByRole('link', { name: 'Open' }).getAttribute('href')).toBe(feed.web.url('sleeper'));
+    await stage.getByRole('button', { name: 'Report' }).waitFor();
+    await reader.button('Skip').click();
+    await reader.sees('awake');
+  });
+
+  test('a good page with one stalled image is shown', async () => {
+    await feed.add({ name: 'gallery', body: '<img src="/stalled.png">' });
+    feed.web.routes.set('gallery.test/stalled.png', () => {});
+    const reader = await feed.open('/', DESKTOP, (page) => page.clock.install());
+    await waitLong(reader, 'still loading');
+    await reader.button('Dismiss').click();
+    await reader.site.getByRole('heading').click();
+  });
+
+  test('queued sites that now refuse frames or have gone are passed over', async () => {
+    const [id] = await feed.add({ name: 'first' }, { name: 'noframe' }, { name: 'gone' });
+    const reader = await feed.open(`/s/${id}`);
+    await expect.poll(() => reader.calls.filter((call) => call.endsWith('/recheck'))).toHaveLength(2);
+    await reader.button('Next').click();
+    await reader.reads('You have seen them all');
+  });
+
+  test('a permalink frames neither a site that refuses it nor, unasked, an adult one', async () => {
+    const [shy, adult] = await feed.add({ name: 'shy', frame_policy: "'none'" }, { name: 'adult', adult: true });
+    await (await feed.open(`/s/${shy}`)).reads('in a tab of its own');
+    const reader = await feed.open(`/s/${adult}`);
+    await reader.reads('marked as adult');
+    expect(feed.web.requests).toEqual([]);
+    await reader.button('Show anyway').click();
+    await reader.sees('adult');
+  });
+});
