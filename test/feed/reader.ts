@@ -78,10 +78,14 @@ const faults: string[] = [];
 function readerOf(page, origin: string) {
   const calls: string[] = [];
   page.on('request', (request) => {
-    if (request.url().startsWith(`${origin}/api/`)) calls.push(`${request.method()} ${request.url().slice(origin.length)}`);
+    if (request.url().startsWith(`${origin}/api/`))
+      calls.push(`${request.method()} ${request.url().slice(origin.length)}`);
   });
   page.on('pageerror', (error) => error.stack?.includes(`${origin}/assets/`) && faults.push(error.stack));
-  page.on('console', (message) => /(script|style|font|img|connect)-src/.test(message.text()) && faults.push(message.text()));
+  page.on(
+    'console',
+    (message) => /(script|style|font|img|connect)-src/.test(message.text()) && faults.push(message.text()),
+  );
 
   const shown = page.locator('iframe[data-shown]');
   const button = (name: string | RegExp) => page.getByRole('button', { name, exact: true });
@@ -115,7 +119,10 @@ function readerOf(page, origin: string) {
       const session = await page.context().newCDPSession(page);
       for (let n = 0; n <= 10; n++) {
         const [x, y] = from.map((start, axis) => start + ((to[axis] - start) * n) / 10);
-        await session.send('Input.dispatchTouchEvent', { type: n ? 'touchMove' : 'touchStart', touchPoints: [{ x, y }] });
+        await session.send('Input.dispatchTouchEvent', {
+          type: n ? 'touchMove' : 'touchStart',
+          touchPoints: [{ x, y }],
+        });
       }
       await session.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
     },

@@ -66,7 +66,7 @@ export function Bar(): ReactNode {
         <button
           type="button"
           title="Next (→)"
-          className="button primary gap-1.5 pr-3 aria-disabled:opacity-40 max-md:w-[28%] max-md:text-base md:ml-1.5 md:h-8.5"
+          className="button primary gap-1.5 pr-3 max-md:w-[28%] max-md:text-base md:ml-1.5 md:h-8.5"
           aria-disabled={!site}
           onClick={() => step(1)}
         >

@@ -15,14 +15,14 @@ export function Help(): ReactNode {
           of your feed. There is no account: a cookie remembers what you have seen.
         </p>
         <p className="text-soft pointer-coarse:hidden">
-          Once you click in a site, the keys are its. To get them back, point at the bar or Tab out. Scrolling over the
+          Once you click in a site, it gets the keys. To take them back, point at the bar or Tab out. Scrolling over the
           bar also moves between sites.
         </p>
         <p className="hidden text-soft pointer-coarse:block">
           Swipe the bar to move between sites. On most sites a sideways swipe of the page does the same.
         </p>
       </div>
-      <section className="border-t border-line pt-5">
+      <section className="border-t border-line pt-5 not-any-pointer-fine:any-pointer-coarse:hidden">
         <h3 className="label">Keys</h3>
         <dl className="mt-3 grid gap-x-8 gap-y-2 text-sm sm:grid-cols-2">
           {SHORTCUTS.map(({ keys, does }) => (
@@ -38,10 +38,12 @@ export function Help(): ReactNode {
             </div>
           ))}
         </dl>
+        <div className="mt-4">
+          <Switch checked={letterKeys} onChange={() => usePreferences.setState({ letterKeys: !letterKeys })}>
+            Use one-letter shortcuts
+          </Switch>
+        </div>
       </section>
-      <Switch checked={letterKeys} onChange={() => usePreferences.setState({ letterKeys: !letterKeys })}>
-        Use one-letter shortcuts
-      </Switch>
     </>
   );
 }

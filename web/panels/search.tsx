@@ -52,7 +52,7 @@ export function Search(): ReactNode {
         />
       ) : (
         <Message title="What are you curious about?">
-          Search the words of every home page. Put a "whole phrase" in quotes, and leave out a -word.
+          Search the text of every home page. Quotes keep a phrase together, and a minus sign leaves a word out.
         </Message>
       )}
     </>

@@ -86,7 +86,8 @@ function Frame({ site, isCurrent, renew }: Props & { renew(): void }): ReactNode
         referrerPolicy="strict-origin"
         data-shown={isShown || undefined}
         onLoad={loaded}
-        className="size-full bg-white scheme-light"
+        // What a browser puts behind a page that sets no background.
+        className="size-full bg-[Canvas]"
         inert={!hasArrived}
       />
       {!hasArrived && <Cover site={site} trouble={isSlow ? 'This site is slow to answer.' : undefined} />}

@@ -33,11 +33,11 @@ export function Notices(): ReactNode {
     <div role="status" className="pointer-events-none absolute inset-x-3 bottom-4 z-10 flex justify-center">
       {notice && (
         <p
-          className="rise pointer-events-auto flex min-h-11 items-center gap-4 rounded-3xl bg-ink px-5 py-1 text-sm text-paper shadow-lg"
+          className="rise pointer-events-auto flex min-h-11 items-center gap-4 rounded-3xl bg-ink px-5 py-1 text-sm text-paper shadow-lg ring ring-paper/40"
           onPointerEnter={() => hold(notice)}
           onPointerLeave={() => hold(undefined)}
         >
-          <span className="min-w-0 wrap-anywhere">{notice.text}</span>
+          <span className="my-1.5 line-clamp-3 min-w-0 wrap-anywhere">{notice.text}</span>
           {notice.undo && (
             <button
               type="button"

@@ -32,7 +32,7 @@ export function Sheet({ title, isTall, onClose, children }: Props): ReactNode {
       aria-labelledby={titleId}
       onCancel={onClose}
       onClick={({ target }) => target === ref.current && onClose()}
-      className={`rise m-0 mt-auto flex max-h-[92dvh] w-full max-w-none flex-col overflow-clip rounded-t-3xl border-line bg-paper text-ink shadow-2xl outline-none backdrop:bg-outline/45 md:mt-13 md:mr-2 md:ml-auto md:max-h-[calc(100dvh-3.75rem)] md:w-120 md:rounded-2xl md:border ${isTall ? 'h-dvh' : ''}`}
+      className={`rise m-0 mt-auto flex max-h-[92dvh] w-full max-w-none flex-col overflow-clip rounded-t-3xl border-t border-line bg-paper text-ink shadow-2xl outline-none backdrop:bg-outline/45 md:mt-13 md:mr-2 md:ml-auto md:max-h-[calc(100dvh-3.75rem)] md:w-120 md:rounded-2xl md:border ${isTall ? 'h-dvh' : ''}`}
     >
       <div className="flex items-center justify-between gap-4 pt-4 pr-3 pb-2 pl-6 md:pt-5 md:pr-4">
         <h2 id={titleId} className="truncate font-display text-2xl font-medium">

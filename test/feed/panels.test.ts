@@ -1,0 +1,166 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { source } from 'axe-core';
+import { expect, test } from 'vitest';
+import { html } from '../support/web.ts';
+import { numbered, SIZES, useFeed } from './reader.ts';
+
+const feed = useFeed('up');
+
+/** Through the real pipeline, so that the sites have text to search and compare. */
+async function crawl(pages: Record<string, string>, headers = {}) {
+  for (const [name, subject] of Object.entries(pages)) {
+    const page = `<html lang="en"><title>${name}</title><link rel="alternate" type="application/rss+xml" href="/feed.xml">
+      <h1>Hi, I'm ${name}</h1><p>This is my personal website and my blog, where I write about me and my projects.</p>
+      <p>In my spare time I love ${subject}.</p>`;
+    feed.web.routes.set(`${name}.test`, (_, response) => html(response, page, headers[name]));
+  }
+  const urls = Object.keys(pages).map((name) => feed.web.url(name));
+  expect(await feed.run(['crawl', '-'], urls.join('\n'))).toMatchObject({ code: 0 });
+}
+
+test('filters narrow the feed, outlast a reload, and say when nothing matches', async () => {
+  const [id] = await feed.add(...numbered(4).map((site) => ({ ...site, topics: ['art'], kind: 'portfolio' })), {
+    name: 'cellist',
+    topics: ['music'],
+    kind: 'blog',
+  });
+  const reader = await feed.open(`/s/${id}`);
+  await reader.title();
+  const choose = async (name) => {
+    await reader.page.keyboard.press('f');
+    await reader.button(name).click();
+    await reader.button('Show sites').click();
+  };
+  await choose(/^Music/);
+  await reader.sees('cellist');
+  await reader.page.reload();
+  await reader.sees('cellist');
+  await choose(/^Portfolio/);
+  await reader.reads('No site matches your filters');
+  await reader.button('Clear filters').click();
+  expect(await reader.title()).toMatch(/^site[123]$/);
+});
+
+test('search and “more like this” lead to sites, and one that refuses frames is a link', async () => {
+  const bees = 'bees, honey, hives, swarms and wax';
+  await crawl({ ada: bees, bo: bees, cy: 'steam trains', di: 'steam trains' }, { di: { 'x-frame-options': 'DENY' } });
+  const reader = await feed.open('/search?q=trains');
+  const result = (name) => reader.dialog.getByRole('link', { name: new RegExp(`^${name}\\b`) });
+  expect(await result('di').getAttribute('href')).toBe(feed.web.url('di'));
+  expect(await reader.dialog.locator('mark').first().textContent()).toBe('trains');
+
+  await reader.page.getByRole('searchbox').fill('honey');
+  await result('ada').click();
+  await reader.sees('ada');
+  const rss = reader.page.getByRole('link', { name: 'RSS feed' });
+  expect(await rss.getAttribute('href')).toBe(feed.web.url('ada', '/feed.xml'));
+
+  await reader.button('More like this').click();
+  await reader.dialog.getByRole('link').first().click();
+  await reader.sees('bo');
+});
+
+test.each(SIZES)('on a %s, a site is saved, exported, unsaved and reported', async (_, size) => {
+  const [id] = await feed.add({ name: 'keeper', feed_url: feed.web.url('keeper', '/rss') }, { name: 'other' });
+  const reader = await feed.open(`/s/${id}`, size);
+  await reader.button('Save').click();
+  await reader.choose('Saved sites');
+  const download = reader.page.waitForEvent('download');
+  await reader.page.getByRole('link', { name: 'Export OPML' }).click();
+  expect(readFileSync(await (await download).path(), 'utf8')).toContain(feed.web.url('keeper', '/rss'));
+  await reader.button('Save keeper').click();
+  await reader.button('Close').click();
+  expect(await reader.button('Save').getAttribute('aria-pressed')).toBe('false');
+  expect(await reader.focus()).toBe('Menu');
+
+  await reader.choose('Report');
+  await reader.page.getByRole('radio', { name: 'Spam' }).check();
+  await reader.button('Send report').click();
+  await reader.sees('other');
+  expect(await feed.query('select reason from reports')).toEqual([{ reason: 'spam' }]);
+});
+
+test('the leaderboard comes a page at a time, best first', async () => {
+  await feed.add(...numbered(25).map((site, n) => ({ ...site, score: 100 - n })));
+  const reader = await feed.open('/top');
+  await reader.button('Show more').click();
+  await expect.poll(() => reader.dialog.getByRole('link').allTextContents()).toEqual(numbered(25).map((it) => it.name));
+  expect(await reader.button('Show more').count()).toBe(0);
+});
+
+test('a submitter sees what became of each site', async () => {
+  const reader = await feed.open('/submit');
+  const address = reader.page.getByRole('textbox', { name: 'Site address' });
+  await address.fill('not an address');
+  await address.press('Enter');
+  await expect.poll(() => reader.page.getByRole('alert').textContent()).not.toBe('');
+
+  for (const name of ['shop', 'newcomer']) {
+    await address.fill(feed.web.url(name));
+    await reader.button('Submit').click();
+    await expect.poll(() => address.inputValue()).toBe('');
+  }
+  await reader.dialog
+    .getByRole('listitem')
+    .filter({ hasText: /shop\.test.*personal/ })
+    .waitFor();
+  await reader.dialog.getByRole('link', { name: 'Home of newcomer.test' }).click();
+  await reader.sees('Home of newcomer.test');
+});
+
+test('what a site says of itself stays text, however long, and only web addresses become links', async () => {
+  const title = `<img src=x onerror=alert(1)>${'long'.repeat(70)}`;
+  await feed.add({ name: 'sly', title, description: title, source: '<b>list</b>', source_url: 'javascript:alert(1)' });
+  const reader = await feed.open('/', SIZES[1][1]);
+  await reader.sees(title);
+  const { x, width } = await reader.page.getByRole('link', { name: 'Open in new tab' }).boundingBox();
+  expect(x + width).toBeLessThanOrEqual(390);
+  await reader.button(/^About this site/).click();
+  await reader.dialog.getByText('<b>list</b>').waitFor();
+  expect(await reader.page.locator('img, b, [href^=javascript]').count()).toBe(0);
+});
+
+test.each(SIZES)('on a %s, axe finds no fault in the feed or any panel, light or dark', async (_, size) => {
+  const details = { description: 'Words', topics: ['art'], score: 2, source_url: feed.web.url('profile') };
+  const [id] = await feed.add({ name: 'first', ...details }, { name: 'shy', frame_policy: "'none'" });
+  const reader = await feed.open(`/s/${id}`, { ...size, reducedMotion: 'reduce' });
+  await reader.button('Save').click();
+
+  async function audit(state) {
+    await reader.page.getByText('Looking…').waitFor({ state: 'detached' });
+    if (!(await reader.page.evaluate(() => 'axe' in window))) await reader.page.evaluate(source);
+    for (const [colorScheme, runOnly] of [['light'], ['dark', ['color-contrast']]]) {
+      await reader.page.emulateMedia({ colorScheme });
+      const { violations } = await reader.page.evaluate(
+        (it) => window.axe.run({ iframes: false, runOnly: it }),
+        runOnly,
+      );
+      const found = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`));
+      expect.soft(found, `${state}, ${colorScheme}`).toEqual([]);
+    }
+  }
+
+  await audit('feed');
+  for (const entry of ['Search', 'Filters', 'Saved', 'Leaderboard', 'Submit', 'Help', 'About', 'More like', 'Report']) {
+    await reader.choose(entry);
+    await audit(entry);
+    await reader.page.keyboard.press('Escape');
+  }
+  await reader.button('Downvote').click();
+  await reader.reads('Downvoted');
+  await audit('the end, with a notice');
+  await reader.page.goto(`${feed.url}/s/${id + 1}`);
+  await reader.reads('in a tab of its own');
+  await audit('a title card');
+  await reader.button('Menu').click();
+  await audit('Menu');
+});
+
+test('the script is under 120 KB when gzipped', () => {
+  const assets = new URL('../../dist/web/assets/', import.meta.url);
+  const scripts = readdirSync(assets).filter((name) => name.endsWith('.js'));
+  const bytes = scripts.reduce((sum, name) => sum + gzipSync(readFileSync(new URL(name, assets))).length, 0);
+  expect(scripts).not.toEqual([]);
+  expect(bytes).toBeLessThan(120_000);
+});
