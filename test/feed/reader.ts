@@ -1,7 +1,8 @@
+import type { Browser } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { launchBrowser } from '../support/browser.ts';
 import { migratedDatabase } from '../support/database.ts';
-import { createHomescroll } from '../support/homescroll.ts';
+import { createHomescroll, type Homescroll } from '../support/homescroll.ts';
 import { html, startWeb } from '../support/web.ts';
 
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
@@ -13,9 +14,11 @@ export const SIZES = [
 
 export const numbered = (count: number) => Array.from({ length: count }, (_, n) => ({ name: `site${n}` }));
 
-/** A real `homescroll serve` or `up`, a loopback web and a browser for one test file. Each test starts with no sites. */
+/** A real `serve` or `up`, a loopback web and a browser for one test file. Each test starts with no sites. */
 export function useFeed(command: 'serve' | 'up' = 'serve') {
-  let database, homescroll, browser;
+  let database: Awaited<ReturnType<typeof migratedDatabase>>;
+  let homescroll: Homescroll;
+  let browser: Browser;
 
   const feed = {
     url: '',
