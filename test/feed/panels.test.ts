@@ -111,7 +111,8 @@ test('a submitter sees what became of each site', async () => {
 
 test('what a site says of itself stays text, however long, and only web addresses become links', async () => {
   const title = `<img src=x onerror=alert(1)>${'long'.repeat(70)}`;
-  await feed.add({ name: 'sly', title, description: title, source: '<b>list</b>', source_url: 'javascript:alert(1)' });
+  const [id] = await feed.add({ name: 'sly', title, description: title });
+  await feed.query('insert into imported_sources values ($1, $2, $3)', [id, '<b>list</b>', 'javascript:alert(1)']);
   const reader = await feed.open('/', SIZES[1][1]);
   await reader.sees(title);
   const { x, width } = await reader.page.getByRole('link', { name: 'Open in new tab' }).boundingBox();
@@ -122,8 +123,9 @@ test('what a site says of itself stays text, however long, and only web addresse
 });
 
 test.each(SIZES)('on a %s, axe finds no fault in the feed or any panel, light or dark', async (_, size) => {
-  const details = { description: 'Words', topics: ['art'], score: 2, source_url: feed.web.url('profile') };
+  const details = { description: 'Words', topics: ['art'], score: 2 };
   const [id] = await feed.add({ name: 'first', ...details }, { name: 'shy', frame_policy: "'none'" });
+  await feed.query('insert into imported_sources values ($1, $2, $3)', [id, 'hn', feed.web.url('profile')]);
   const reader = await feed.open(`/s/${id}`, { ...size, reducedMotion: 'reduce' });
   await reader.button('Save').click();
 

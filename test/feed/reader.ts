@@ -43,7 +43,7 @@ export function useFeed(command: 'serve' | 'up' = 'serve') {
     /** A new visitor. `prepare` gets the page before it loads. */
     async open(path = '/', options = DESKTOP, prepare = undefined) {
       const page = await (await browser.newContext(options)).newPage();
-      page.setDefaultTimeout(60_000);
+      page.setDefaultTimeout(10_000);
       const reader = readerOf(page, feed.url);
       await prepare?.(page);
       await page.goto(feed.url + path, { waitUntil: 'commit' });

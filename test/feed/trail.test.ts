@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { aheadOf, append, back, currentOf, forward, keep, MAX_HISTORY, visit } from '../../web/feed/trail.ts';
 

@@ -38,6 +38,11 @@ function followFeed(): void {
   if (path !== location.pathname) history.replaceState(null, '', path);
 }
 
+async function learnFeatures(): Promise<void> {
+  const features = await api.features().catch(() => undefined);
+  if (features) useFeed.setState({ features });
+}
+
 export async function startFeed(): Promise<void> {
   const [, first, second] = location.pathname.split('/');
   const items = readHistory();
@@ -45,6 +50,8 @@ export async function startFeed(): Promise<void> {
   useFeed.setState({ trail: { items, cursor: items.length }, panel: PAGES.find((name) => name === first) });
   useFeed.subscribe((now, before) => {
     if (now.trail !== before.trail || now.panel !== before.panel) followFeed();
+    // A feature that was missing may have come since.
+    if (now.panel === 'menu' && before.panel !== 'menu') void learnFeatures();
   });
 
   window.addEventListener('pagehide', writeHistory);
@@ -55,5 +62,5 @@ export async function startFeed(): Promise<void> {
 
   // One after the other, as each of two first requests would be given a visitor cookie of its own.
   await begin(first === 's' ? second : undefined);
-  useFeed.setState({ features: await api.features().catch(() => undefined) });
+  await learnFeatures();
 }

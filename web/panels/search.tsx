@@ -2,6 +2,7 @@ import { type ReactNode, useCallback, useEffect, useState } from 'react';
 import type { SearchHit } from '../../api/types.ts';
 import { api } from '../api.ts';
 import { usePreferences } from '../feed/preferences.ts';
+import { closePanel } from '../feed/store.ts';
 import { Message } from '../ui/message.tsx';
 import { SitePages, SiteRow } from './site-list.tsx';
 
@@ -39,6 +40,8 @@ export function Search(): ReactNode {
             maxLength={MAX_LENGTH}
             value={typed}
             onChange={({ target }) => setTyped(target.value)}
+            // Otherwise the first Escape would only empty the field.
+            onKeyDown={({ key }) => key === 'Escape' && closePanel()}
             onFocus={({ target }) => target.select()}
           />
         </form>

@@ -10,6 +10,7 @@ import { TitleCard } from './title-card.tsx';
 import { Visit } from './visit.tsx';
 
 const savesData = (navigator as { connection?: { saveData?: boolean } }).connection?.saveData;
+const canSwipe = matchMedia('(any-pointer: coarse)').matches;
 const SLOT = 'relative size-full shrink-0 snap-center snap-always overflow-clip';
 
 /** What a swipe uncovers. Never a live frame, which could scroll the feed to itself by taking the focus. */
@@ -36,7 +37,9 @@ export function Stage(): ReactNode {
       </h1>
       <div
         ref={slots}
-        className="flex size-full snap-x snap-mandatory overscroll-x-contain [scrollbar-width:none] any-pointer-coarse:overflow-x-auto"
+        // Whatever scrolls must be within a keyboard's reach.
+        tabIndex={canSwipe ? 0 : undefined}
+        className="flex size-full snap-x snap-mandatory overscroll-x-contain -outline-offset-2 [scrollbar-width:none] any-pointer-coarse:overflow-x-auto"
       >
         <Neighbour site={items[cursor - 1]} />
         <div className={SLOT}>
