@@ -147,6 +147,10 @@ describe('when there is nothing to show', () => {
     await reader.sees('site0');
   });
 
+  test('a feature that the server lacks says why', async () => {
+    await (await feed.open('/submit')).reads('runs without a crawler');
+  });
+
   test('a permalink to no site says so, and goes on to the feed', async () => {
     await feed.add({ name: 'other' });
     const reader = await feed.open('/s/999999');

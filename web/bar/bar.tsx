@@ -85,7 +85,6 @@ function Dot({ className = '' }: { className?: string }): ReactNode {
 
 /** They stay in place, and keep the focus, while there is no site. */
 function SiteTools({ site }: { site?: Stop }): ReactNode {
-  const hasSimilar = useFeed(({ features }) => features?.similar.available !== false);
   const to = (act: (site: Stop) => unknown): object => ({ 'aria-disabled': !site, onClick: () => site && act(site) });
   const filled = 'aria-pressed:*:fill-current';
 
@@ -122,7 +121,7 @@ function SiteTools({ site }: { site?: Stop }): ReactNode {
         {...to(toggleSaved)}
       />
       <div className="flex max-md:hidden">
-        {hasSimilar && <Tool name="More like this" hint="M" icon={Shapes} {...to(() => openPanel('similar'))} />}
+        <Tool name="More like this" hint="M" icon={Shapes} {...to(() => openPanel('similar'))} />
         <Tool name="Share" hint="C" icon={Link} {...to(share)} />
         <Tool name="Report" hint="R" icon={Flag} {...to(() => openPanel('report'))} />
       </div>

@@ -50,8 +50,7 @@ export async function startFeed(): Promise<void> {
   useFeed.setState({ trail: { items, cursor: items.length }, panel: PAGES.find((name) => name === first) });
   useFeed.subscribe((now, before) => {
     if (now.trail !== before.trail || now.panel !== before.panel) followFeed();
-    // A feature that was missing may have come since.
-    if (now.panel === 'menu' && before.panel !== 'menu') void learnFeatures();
+    if (now.panel && !before.panel && !now.features) void learnFeatures();
   });
 
   window.addEventListener('pagehide', writeHistory);

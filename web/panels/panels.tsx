@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
+import type { Features } from '../../api/types.ts';
 import { closePanel, type Panel, type Stop, useCurrent, useFeed } from '../feed/store.ts';
+import { Message } from '../ui/message.tsx';
 import { Sheet } from '../ui/sheet.tsx';
 import { About } from './about.tsx';
 import { Filters } from './filters.tsx';
@@ -10,7 +12,14 @@ import { Report } from './report.tsx';
 import { Search } from './search.tsx';
 import { Submit } from './submit.tsx';
 
-const PANELS: Record<Panel, { title: string; isTall?: boolean; body(site?: Stop): ReactNode }> = {
+interface Layout {
+  title: string;
+  isTall?: boolean;
+  needs?: keyof Features;
+  body(site?: Stop): ReactNode;
+}
+
+const PANELS: Record<Panel, Layout> = {
   about: { title: 'About this site', body: (site) => site && <About site={site} /> },
   filters: { title: 'Filters', body: () => <Filters /> },
   help: { title: 'Finding your way', body: () => <Help /> },
@@ -18,19 +27,21 @@ const PANELS: Record<Panel, { title: string; isTall?: boolean; body(site?: Stop)
   report: { title: 'Report this site', body: (site) => site && <Report site={site} /> },
   saved: { title: 'Saved sites', isTall: true, body: () => <Saved /> },
   search: { title: 'Search', isTall: true, body: () => <Search /> },
-  similar: { title: 'More like this', isTall: true, body: (site) => site && <Similar site={site} /> },
-  submit: { title: 'Submit a site', body: () => <Submit /> },
+  similar: { title: 'More like this', isTall: true, needs: 'similar', body: (site) => site && <Similar site={site} /> },
+  submit: { title: 'Submit a site', needs: 'submissions', body: () => <Submit /> },
   top: { title: 'Leaderboard', isTall: true, body: () => <Leaderboard /> },
 };
 
 export function Panels(): ReactNode {
   const panel = useFeed((feed) => feed.panel);
+  const features = useFeed((feed) => feed.features);
   const site = useCurrent();
   if (!panel) return null;
-  const { title, isTall, body } = PANELS[panel];
+  const { title, isTall, needs, body } = PANELS[panel];
+  const feature = needs && features?.[needs];
   return (
     <Sheet key={panel} title={title} isTall={isTall} onClose={closePanel}>
-      {body(site)}
+      {feature?.available === false ? <Message title="Not on this feed">{feature.reason}</Message> : body(site)}
     </Sheet>
   );
 }

@@ -2,9 +2,7 @@ import { CircleCheck, CircleX, LoaderCircle } from 'lucide-react';
 import { type ReactNode, useActionState, useState } from 'react';
 import type { Submission } from '../../api/types.ts';
 import { api, messageOf } from '../api.ts';
-import { useFeed } from '../feed/store.ts';
 import { Action } from '../ui/controls.tsx';
-import { Message } from '../ui/message.tsx';
 import { usePolling } from '../ui/use-polling.ts';
 import { useReply } from '../ui/use-reply.ts';
 import { addressOf } from '../words.ts';
@@ -17,11 +15,6 @@ const ICONS = {
 };
 
 export function Submit(): ReactNode {
-  const feature = useFeed(({ features }) => features?.submissions);
-  return feature?.available === false ? <Message title="Not just now">{feature.reason}</Message> : <SubmitForm />;
-}
-
-function SubmitForm(): ReactNode {
   const [url, setUrl] = useState('');
   const reply = useReply(api.submissions);
   const submissions = reply.value?.submissions ?? [];
