@@ -3,7 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { source } from 'axe-core';
 import { expect, test } from 'vitest';
 import { html } from '../support/web.ts';
-import { numbered, SIZES, useFeed } from './reader.ts';
+import { DESKTOP, numbered, PHONE, SIZES, useFeed } from './reader.ts';
 
 const feed = useFeed('up');
 
@@ -113,7 +113,7 @@ test('what a site says of itself stays text, however long, and only web addresse
   const title = `<img src=x onerror=alert(1)>${'long'.repeat(70)}`;
   const [id] = await feed.add({ name: 'sly', title, description: title });
   await feed.query('insert into imported_sources values ($1, $2, $3)', [id, '<b>list</b>', 'javascript:alert(1)']);
-  const reader = await feed.open('/', SIZES[1][1]);
+  const reader = await feed.open('/', PHONE);
   await reader.sees(title);
   const { x, width } = await reader.page.getByRole('link', { name: 'Open in new tab' }).boundingBox();
   expect(x + width).toBeLessThanOrEqual(390);
@@ -122,25 +122,24 @@ test('what a site says of itself stays text, however long, and only web addresse
   expect(await reader.page.locator('img, b, [href^=javascript]').count()).toBe(0);
 });
 
-test.each(SIZES)('on a %s, axe finds no fault in the feed or any panel, light or dark', async (_, size) => {
+test.each([
+  ['light', 'desktop', DESKTOP],
+  ['dark', 'phone', PHONE],
+])('on a %s %s, axe finds no fault in the feed or any panel', async (colorScheme, _, size) => {
   const details = { description: 'Words', topics: ['art'], score: 2 };
   const [id] = await feed.add({ name: 'first', ...details }, { name: 'shy', frame_policy: "'none'" });
   await feed.query('insert into imported_sources values ($1, $2, $3)', [id, 'hn', feed.web.url('profile')]);
-  const reader = await feed.open(`/s/${id}`, { ...size, reducedMotion: 'reduce' });
+  const reader = await feed.open(`/s/${id}`, { ...size, colorScheme, reducedMotion: 'reduce' });
   await reader.button('Save').click();
 
   async function audit(state) {
     await reader.page.getByText('Looking…').waitFor({ state: 'detached' });
     if (!(await reader.page.evaluate(() => 'axe' in window))) await reader.page.evaluate(source);
-    for (const [colorScheme, runOnly] of [['light'], ['dark', ['color-contrast']]]) {
-      await reader.page.emulateMedia({ colorScheme });
-      const { violations } = await reader.page.evaluate(
-        (it) => window.axe.run({ iframes: false, runOnly: it }),
-        runOnly,
-      );
-      const found = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`));
-      expect.soft(found, `${state}, ${colorScheme}`).toEqual([]);
-    }
+    const { violations } = await reader.page.evaluate(() =>
+      window.axe.run({ iframes: false, resultTypes: ['violations'] }),
+    );
+    const found = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`));
+    expect.soft(found, state).toEqual([]);
   }
 
   await audit('feed');

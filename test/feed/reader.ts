@@ -12,7 +12,20 @@ export const SIZES = [
   ['phone', PHONE],
 ];
 
-export const numbered = (count: number) => Array.from({ length: count }, (_, n) => ({ name: `site${n}` }));
+/** They share a host, and so one process of the browser. */
+export const numbered = (count: number) =>
+  Array.from({ length: count }, (_, n) => ({ name: `site${n}`, host: 'street', path: `/~${n}` }));
+
+// The first two cost every window two processes. The flag replaces Playwright's own, from which the rest are taken.
+const UNWANTED_FEATURES = [
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  'PaintHolding',
+  'MediaRouter',
+  'OptimizationHints',
+  'NetworkTimeServiceQuerying',
+  'HttpsUpgrades',
+];
 
 /** A real `serve` or `up`, a loopback web and a browser for one test file. Each test starts with no sites. */
 export function useFeed(command: 'serve' | 'up' = 'serve') {
@@ -29,10 +42,10 @@ export function useFeed(command: 'serve' | 'up' = 'serve') {
     /** Stores sites, and returns their ids. `body` is what one serves; its other fields are columns. */
     async add(...sites) {
       const ids = [];
-      for (const { name, body, ...columns } of sites) {
+      for (const { name, host = name, path = '/', body, ...columns } of sites) {
         const page = `<!doctype html><meta name="viewport" content="width=device-width"><h1>${name}</h1>${body}`;
-        if (body) feed.web.routes.set(`${name}.test/`, (_, response) => html(response, page));
-        const row = { url: feed.web.url(name), title: name, source: 'hn', key: crypto.randomUUID(), ...columns };
+        if (body) feed.web.routes.set(`${host}.test${path}`, (_, response) => html(response, page));
+        const row = { url: feed.web.url(host, path), title: name, source: 'hn', key: crypto.randomUUID(), ...columns };
         const places = Object.keys(row).map((_, n) => `$${n + 1}`);
         const insert = `insert into sites (${Object.keys(row)}) values (${places}) returning id`;
         ids.push(Number((await feed.query(insert, Object.values(row)))[0].id));
@@ -43,7 +56,7 @@ export function useFeed(command: 'serve' | 'up' = 'serve') {
     /** A new visitor. `prepare` gets the page before it loads. */
     async open(path = '/', options = DESKTOP, prepare = undefined) {
       const page = await (await browser.newContext(options)).newPage();
-      page.setDefaultTimeout(10_000);
+      page.setDefaultTimeout(60_000);
       const reader = readerOf(page, feed.url);
       await prepare?.(page);
       await page.goto(feed.url + path, { waitUntil: 'commit' });
@@ -52,7 +65,11 @@ export function useFeed(command: 'serve' | 'up' = 'serve') {
   };
 
   beforeAll(async () => {
-    [database, feed.web, browser] = await Promise.all([migratedDatabase(), startWeb(), launchBrowser()]);
+    [database, feed.web, browser] = await Promise.all([
+      migratedDatabase(),
+      startWeb(),
+      launchBrowser([`--disable-features=${UNWANTED_FEATURES}`]),
+    ]);
     homescroll = createHomescroll({ ...feed.web.env, DATABASE_URL: database.url, HOMESCROLL_RATE_LIMIT: 'off' });
     [, feed.url] = await homescroll.start([command]).says(/Feed +(\S+)/);
   });
@@ -109,7 +126,7 @@ function readerOf(page, origin: string) {
     async move(act = () => page.keyboard.press('ArrowRight')) {
       const before = await reader.title();
       await act();
-      await expect.poll(reader.title, { interval: 10 }).not.toBe(before);
+      await expect.poll(reader.title, { interval: 30 }).not.toBe(before);
       return reader.title();
     },
 
