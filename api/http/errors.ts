@@ -48,6 +48,7 @@ function toApiError(error: unknown): ApiError {
   if (error instanceof ApiError) return error;
   // Express and its body parser mark the client's mistakes with a status.
   const { status = 500, type } = error as { status?: number; type?: string };
+  if (status === 404) return new ApiError('not-found', 'There is no such file.');
   if (status === 413) return new ApiError('too-large', `A request body may be at most ${MAX_BODY_KB} KB.`);
   if (type === 'entity.parse.failed') return new ApiError('invalid-input', 'The request body is not a JSON object.');
   if (status < 500) return new ApiError('invalid-input', `The request cannot be read: ${(error as Error).message}.`);

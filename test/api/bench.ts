@@ -10,7 +10,7 @@ const [sites = 200_000, withText = sites] = process.argv.slice(2).map(Number);
 const REQUESTS = 60;
 
 await using cleanup = new AsyncDisposableStack();
-const { db, pool } = await scratchDatabase(cleanup);
+const { db, pool, cpuMs } = await scratchDatabase(cleanup);
 
 // Words follow Zipf's law: w1 is on nearly every page, w100 on one in ten, w10000 on one in a thousand.
 await pool.query(`
@@ -36,6 +36,8 @@ const headers = { cookie: viewed.headers.get('set-cookie').split(';')[0] };
 await pool.query('insert into seen select visitor, id from seen, sites where id > 1 order by random() limit 5000');
 
 console.log(`${sites} sites, ${withText} with text, 5,000 seen. Milliseconds:`);
+// Until the JavaScript has been compiled, it is that which is measured.
+for (let n = 0; n < 300; n++) await (await fetch(`${api}/random`)).json();
 const table = {};
 for (const path of [
   '/random',
@@ -53,6 +55,7 @@ for (const path of [
   '/facets',
 ]) {
   const times = [];
+  const cpuBefore = cpuMs();
   let body = {};
   while (times.length < REQUESTS) {
     const began = performance.now();
@@ -66,6 +69,7 @@ for (const path of [
     fastest: sorted[0],
     median: sorted[REQUESTS / 2],
     p95: sorted[Math.floor(REQUESTS * 0.95)],
+    'mean database CPU': Number(((cpuMs() - cpuBefore) / REQUESTS).toFixed(1)),
     sites: body.sites?.length,
   };
 }

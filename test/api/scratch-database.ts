@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { leaseService } from '../../cli/services/embedded.ts';
@@ -13,6 +13,16 @@ export async function scratchDatabase(cleanup: AsyncDisposableStack) {
   const postgres = cleanup.use(await leaseService(folder, { service: 'postgres' }));
   const database = openDatabase(postgresUrl(folder, postgres.ports[0]));
   cleanup.defer(database.close);
+  const backends = new Map();
+  database.pool.on('connect', (client) => backends.set(`/proc/${client.processID}/schedstat`, 0));
   await migrate(database.db);
-  return database;
+
+  /** Linux only. Unlike elapsed time, this means the same on a busy machine. */
+  function cpuMs() {
+    for (const file of backends.keys()) {
+      if (existsSync(file)) backends.set(file, Number.parseInt(readFileSync(file, 'utf8'), 10) / 1e6);
+    }
+    return backends.values().reduce((sum, ms) => sum + ms, 0);
+  }
+  return { ...database, cpuMs };
 }

@@ -1,4 +1,4 @@
-// What storing text and vectors costs, and how many of the exact ten nearest the index finds.
+// What storing text and vectors costs in the database's CPU, and how many of the exact ten nearest the index finds.
 // node test/embed/bench-index.ts CORPUS [SITES]
 import { readCorpus } from '../../activities/classify/model/corpus.ts';
 import { hashedVector } from '../../activities/embed/hashed.ts';
@@ -14,20 +14,20 @@ const pages = (await readCorpus(process.argv[2])).flatMap(({ personal, conversio
   personal && conversion.kind === 'page' ? conversion.page.text : [],
 );
 await using cleanup = new AsyncDisposableStack();
-const { db, pool } = await scratchDatabase(cleanup);
+const { db, pool, cpuMs } = await scratchDatabase(cleanup);
 await pool.query(
   `insert into sites (key, url, source) select gen_random_uuid(), 'https://site' || n || '.test/', 'list'
    from generate_series(1, $1) n`,
   [count],
 );
 
-async function timed(work) {
-  const began = performance.now();
+async function cpuOf(work) {
+  const began = cpuMs();
   await work();
-  return performance.now() - began;
+  return cpuMs() - began;
 }
 
-const storing = await timed(() =>
+const storing = await cpuOf(() =>
   pool.query(
     `insert into site_contents select id, '', text, '{}', '{}' from unnest($1::text[]) with ordinality p (text, id)`,
     [pages],
@@ -49,7 +49,7 @@ for (let first = 1; first <= count; first += BATCH) {
     id: first + n,
     vector: hashedVector({ title: '', description: '', text: Array.from({ length: 6 }, passage).join(' ') }),
   }));
-  indexing += await timed(() => saveVectors(db, modelId, sites));
+  indexing += await cpuOf(() => saveVectors(db, modelId, sites));
 }
 console.log(`Storing and indexing a vector: ${(indexing / count).toFixed(1)} ms`);
 
@@ -64,7 +64,7 @@ for (let siteId = 1; siteId <= QUERIES; siteId++) {
   );
   const query = { siteId, scope: { minScore: 0, minPersonalScore: 0 }, limit: 10, breadth: SIMILAR_BREADTH };
   times.push(
-    await timed(async () => {
+    await cpuOf(async () => {
       const ids = await neighbours(db, modelId, query);
       found += exact.rows.filter((row) => ids.includes(row.site_id)).length;
     }),
