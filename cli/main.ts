@@ -24,8 +24,10 @@ addModelCommands(program);
 try {
   await program.parseAsync();
 } catch (error) {
-  if (![UserError, ListError, ListUnavailableError].some((kind) => error instanceof kind)) throw error;
-  say(`homescroll: ${(error as Error).message}`);
+  const { message } = error as Error;
+  if ([UserError, ListError, ListUnavailableError].some((kind) => error instanceof kind)) say(`homescroll: ${message}`);
+  else if (!(await import('../db/database.ts')).isDatabaseUnavailable(error)) throw error;
+  else say(`homescroll: The database went away (${message}); run the command again.`);
   process.exitCode = 1;
 }
 

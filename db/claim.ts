@@ -3,7 +3,15 @@ import { LEASE_MS } from './batches.ts';
 import { type Db, type Tx, transact } from './database.ts';
 import { among, inMs } from './fragments.ts';
 import { lockLedger } from './ledger.ts';
-import { busyPlatforms, dueInLines, dueInQueue, isMember, lapsedBatches } from './queue.ts';
+import {
+  busyPlatforms,
+  coolingUntil,
+  dueInLines,
+  dueInQueue,
+  isMember,
+  LONGEST_WAIT_MS,
+  lapsedBatches,
+} from './queue.ts';
 
 export interface Claim {
   batchId: string;
@@ -71,7 +79,7 @@ async function takeOverLapsed(tx: Tx, { batchId, crawlId, size }: Claim): Promis
 
 /**
  * Takes up to `room` of the `due` rows. Those over their platform's ration are parked and those that are cooling down
- * are put off, so that no later claim has to step over them.
+ * are put off, so that no later claim has to step over them. Those with too long to wait are taken, to be rejected.
  */
 async function take(
   tx: Tx,
@@ -82,8 +90,8 @@ async function take(
   const { rows } = await sql<{ seen: number; taken: number }>`
     with due as materialized (
       select d.*, (
-        select max(until) from candidates c join cooldowns on name in (c.host, '*.' || c.platform)
-        where c.id = d.candidate_id and until > now() and exists (select from cooldowns)
+        select until from candidates c, lateral (select ${coolingUntil} as until) cooling
+        where c.id = d.candidate_id and until <= ${inMs(LONGEST_WAIT_MS)}
       ) as cooling_until
       from (${due}) d
     ), rationed as (

@@ -3,6 +3,13 @@ import { type RawBuilder, sql } from 'kysely';
 import { type Db, transact } from './database.ts';
 import { preferIndexes } from './ledger.ts';
 
+/** A site that asks for a longer wait is left alone, rather than keep the whole crawl open. */
+export const LONGEST_WAIT_MS = 60 * 60_000;
+
+/** When the host and platform of the candidate `c` may next be asked, if that is not now. */
+export const coolingUntil = sql<Date | null>`(
+  select max(until) from cooldowns where name in (c.host, '*.' || c.platform) and until > now())`;
+
 /** Platforms that a live batch is still fetching from. One batch at a time keeps the limits true across workers. */
 export const busyPlatforms = sql`
   select w.platform from batches b join work w on w.batch_id = b.id

@@ -3,6 +3,7 @@ import { sql } from 'kysely';
 import { fence, type Hold, SupersededError } from './batches.ts';
 import type { Db } from './database.ts';
 import { among, inMs, records } from './fragments.ts';
+import { coolingUntil } from './queue.ts';
 
 /** The last stage that a row has passed. A `dropped` row skips the remaining ones. */
 export type Stage = 'claimed' | 'fetched' | 'validated' | 'converted' | 'dropped';
@@ -15,6 +16,8 @@ export interface WorkRow<Notes> {
   /** Failed attempts and meta refreshes so far. */
   attempts: number;
   refreshes: number;
+  /** What is left of a wait that its host or platform has asked of any worker. */
+  coolingMs: number;
   notes: Notes;
 }
 
@@ -35,7 +38,8 @@ export interface Cooldown {
 
 export async function readWork<Notes>(db: Db, batchId: string, stage?: Stage): Promise<WorkRow<Notes>[]> {
   const { rows } = await sql<WorkRow<Notes>>`
-    select c.id, w.stage, coalesce(c.refresh_url, c.url) as url, c.attempts, c.refreshes, w.notes
+    select c.id, w.stage, coalesce(c.refresh_url, c.url) as url, c.attempts, c.refreshes, w.notes,
+      coalesce(ceil(extract(epoch from ${coolingUntil} - now()) * 1000), 0)::bigint as "coolingMs"
     from work w, lateral (select * from candidates where id = w.candidate_id limit 1) c
     where w.batch_id = ${batchId} ${stage ? sql`and w.stage = ${stage}` : sql``}
     order by c.id`.execute(db);

@@ -31,6 +31,8 @@ export async function crawlSource(input: CrawlInput, carried?: CrawlState): Prom
   } catch (error) {
     throw plainly(error);
   }
+  // A cancellation that came while the shards were winding down would not reach the next run.
+  if (CancellationScope.current().consideredCancelled) await CancellationScope.current().cancelRequested;
   return continueAsNew<typeof crawlSource>(input, state);
 }
 

@@ -85,7 +85,10 @@ export class Fetcher {
 
   async #fetchPage(start: URL, visit: Visit): Promise<FetchResult> {
     const timeLeftAtStart = visit.timeLeftMs.page;
-    const reply = await followRedirects(start, (url) => this.#getIfPermitted(url, visit));
+    const reply = await followRedirects(start, async (url) => {
+      const result = await this.#getIfPermitted(url, visit);
+      return result.kind === 'postponed' && url !== start ? { ...result, resumeUrl: url.href } : result;
+    });
     if (reply.kind !== 'reply') return reply;
     const { url, status, headers, body } = reply;
     const responseMs = Math.round(timeLeftAtStart - visit.timeLeftMs.page);

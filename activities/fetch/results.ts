@@ -30,6 +30,8 @@ export interface Postponed {
   delayMs: number;
   /** Set when the reason is that our network or resolver is down. */
   outage?: string;
+  /** Where redirects had led, so that the sites along the way are not asked again. */
+  resumeUrl?: string;
 }
 
 export type Setback = Failure | Postponed;

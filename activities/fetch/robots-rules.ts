@@ -14,6 +14,9 @@ export interface RobotsAdvice {
 
 export const ROBOTS_TOKEN = 'homescroll';
 
+// A file may say anything, "Infinity" included.
+const LONGEST_DELAY_SECONDS = 86_400;
+
 // The package is CommonJS, and its types describe it as a module.
 const parseRobots = robotsParser as unknown as typeof robotsParser.default;
 
@@ -27,7 +30,7 @@ export function consultRobots({ file, url }: { file: RobotsFile; url: string }):
   return {
     kind: 'advice',
     allowed: !robots.isDisallowed(decodeUnreserved(url), ROBOTS_TOKEN),
-    crawlDelayMs: Math.max(robots.getCrawlDelay(ROBOTS_TOKEN) ?? 0, 0) * 1000,
+    crawlDelayMs: Math.min(Math.max(robots.getCrawlDelay(ROBOTS_TOKEN) ?? 0, 0), LONGEST_DELAY_SECONDS) * 1000,
   };
 }
 

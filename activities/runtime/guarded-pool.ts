@@ -15,7 +15,8 @@ export interface GuardedPoolOptions {
 
 // Suspects are tried again in a small group before they are tried alone, which would take long for hundreds.
 const SUSPECTS_AT_ONCE = 16;
-const THREAD_HEAP_MB = 512;
+// Left alone, V8 grows each thread's young generation to nearly 200 MB.
+const THREAD_HEAP = { maxOldGenerationSizeMb: 512, maxYoungGenerationSizeMb: 32 };
 
 /** The module `name` beside `moduleUrl`, whether that is running as source or compiled. */
 export const siblingModule = (moduleUrl: string, name: string): URL => new URL(name + extname(moduleUrl), moduleUrl);
@@ -108,7 +109,7 @@ class Cell {
       // Waiting on atomics would stop the thread's own sockets and timers.
       atomics: 'disabled',
       recordTiming: false,
-      resourceLimits: { maxOldGenerationSizeMb: THREAD_HEAP_MB },
+      resourceLimits: THREAD_HEAP,
     });
     // A thread died with no task in hand. Any that wait for it would wait for ever.
     threads.on('error', (error: unknown) => this.#discard(threads, error));
