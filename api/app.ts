@@ -17,6 +17,7 @@ import * as replies from './replies.ts';
 import { feedRoutes } from './routes/feed.ts';
 import { findingRoutes } from './routes/finding.ts';
 import { reactionRoutes } from './routes/reactions.ts';
+import { recheckRoute } from './routes/rechecks.ts';
 import { saveRoutes } from './routes/saves.ts';
 import { submissionRoutes } from './routes/submissions.ts';
 import type { ApiSettings } from './settings.ts';
@@ -64,6 +65,7 @@ async function createApi(parts: ApiParts): Promise<Router> {
     ...saveRoutes(catalogue),
     ...findingRoutes(catalogue, parts),
     ...submissionRoutes(catalogue, parts),
+    recheckRoute(catalogue, parts),
     route({
       method: 'get',
       path: '/features',

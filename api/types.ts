@@ -11,6 +11,7 @@
  * | DELETE /api/views          |                  | 204. Starts over: what was seen may come again       |
  * | GET /api/sites/:id         |                  | Site, for permalinks                                 |
  * | GET /api/sites/:id/similar | SimilarQuery     | SimilarPage                                          |
+ * | POST /api/sites/:id/recheck|                  | 204. The crawler sees whether it can still be framed |
  * | POST /api/votes            | VoteRequest      | VoteResult                                           |
  * | GET /api/saves             | PageQuery        | SitePage, newest first                               |
  * | PUT /api/saves/:id         |                  | 204                                                  |

@@ -7,6 +7,7 @@ import { addCrawlCommands } from './usage/crawl.ts';
 import { addDataCommands } from './usage/data.ts';
 import { addLookCommands } from './usage/look.ts';
 import { addModelCommands } from './usage/model.ts';
+import { addModerateCommands } from './usage/moderate.ts';
 import { addRunCommands } from './usage/run.ts';
 import { version } from './version.ts';
 
@@ -19,6 +20,7 @@ addRunCommands(program);
 addCrawlCommands(program);
 addDataCommands(program);
 addLookCommands(program);
+addModerateCommands(program);
 addModelCommands(program);
 
 try {

@@ -12,6 +12,7 @@ import { Fetcher } from '../activities/fetch/fetcher.ts';
 import type { LongActivities, QuickActivities } from '../activities/index.ts';
 import { createSourceActivities } from '../activities/sources/activities.ts';
 import { createValidateActivities } from '../activities/validate/activities.ts';
+import { createRecheckActivities } from '../activities/validate/recheck.ts';
 import type { Db } from '../db/database.ts';
 import { latestCrawledUrls } from '../db/sites.ts';
 import { CRAWL_QUEUE, LLM_QUEUE } from '../workflows/messages.ts';
@@ -44,6 +45,7 @@ export async function startWorker({ db, temporal, settings, log }: WorkerParts):
     ...createValidateActivities(db, settings.validate),
     ...createConvertActivities(db, converter),
     ...createClassifyActivities(db, settings),
+    ...createRecheckActivities(db, fetcher),
     ...createEmbedActivities(db, settings.embed),
   };
 

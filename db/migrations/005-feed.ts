@@ -28,6 +28,11 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       primary key (visitor, site_id)
     );
 
+    create table rechecks (
+      site_id bigint primary key references sites on delete cascade,
+      asked_at timestamptz not null default now()
+    );
+
     -- The outcome is read from the candidate or the site, by these keys.
     create table submissions (
       id uuid primary key default gen_random_uuid(),

@@ -59,6 +59,33 @@ test('submitted sites go through the pipeline, and can then be searched and comp
   expect(statuses).toEqual([200, 200, 429]);
 });
 
+test('a recheck drops a site from the feed only if the crawler sees it refuse framing', async () => {
+  const list = homescroll.write('trusted.txt', [web.url('noframe-r'), web.url('open-r')]);
+  await homescroll.run(['import', list, '--tag', 'trusted']);
+  const ann = visitor();
+  const ids = await ann.feed('source=trusted');
+  for (const id of ids) await ann.post(`/sites/${id}/recheck`);
+  const result = (id) => up.client.workflow.getHandle(`recheck-${id}`).result();
+  await expect.poll(() => Promise.all(ids.map(result))).toHaveLength(2);
+  expect(await ann.feed('source=trusted')).toEqual([ids[1]]);
+  const asked = () => homescroll.query('select asked_at from rechecks order by site_id');
+  const before = await asked();
+  await ann.post(`/sites/${ids[1]}/recheck`);
+  expect(await asked()).toEqual(before);
+});
+
+test('the operator can read reports, and hide a site', async () => {
+  await homescroll.run(['import', homescroll.write('spam.txt', [web.url('spam')]), '--tag', 'dubious']);
+  const [siteId] = await visitor().feed('source=dubious');
+  await visitor().post('/reports', { siteId, reason: 'spam' });
+  expect((await homescroll.run(['reports'])).stdout).toBe(`1\t${web.url('spam')}\tspam 1\n`);
+  expect(await homescroll.run(['hide', web.url('spam'), web.url('unknown')])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(`No site is stored at ${web.url('unknown')}`),
+  });
+  expect(await visitor().feed('source=dubious')).toEqual([]);
+});
+
 test("the client's routes get its page, and a missing file does not", async () => {
   const page = await (await fetch(up.feedUrl)).text();
   for (const path of ['/s/12', '/search?q=a.b', '/saved', '/top', '/submit']) {
