@@ -25,10 +25,10 @@ export async function dropAdopted(db: Db): Promise<void> {
   await sql`update trainings set weights = null where weights is not null`.execute(db);
 }
 
-/** How many verdicts the latest training had behind it, and how many have come since. */
+/** About how many verdicts the latest training had behind it (ids skip after a crash), and how many have come since. */
 export async function countLessons(db: Db): Promise<{ learnt: number; fresh: number }> {
   const { rows } = await sql<{ learnt: number; fresh: number }>`
-    select learnt, (select coalesce(max(id), 0) from llm_verdicts) - learnt as fresh
+    select learnt, (select count(*) from llm_verdicts where id > learnt) as fresh
     from (select coalesce(max(last_verdict_id), 0) as learnt from trainings) t`.execute(db);
   return rows[0] as (typeof rows)[number];
 }

@@ -116,9 +116,12 @@ describe('learning', () => {
     expect((await worker.current()).model).toBe(shippedModel());
   });
 
-  test('too few verdicts teach nothing', async () => {
+  test('too few verdicts teach nothing, however high their ids', async () => {
+    // As after a crash.
+    await queue.database.query("select setval('llm_verdicts_id_seq', 1000)");
     await queue.add(subjects('ann', 10));
     await queue.drain();
+    expect(await isLessonDue(queue.database.db, settings)).toBe(false);
     expect(await learn(queue.database.db, {})).toEqual({ kind: 'untrained', why: expect.stringContaining('10 are') });
   });
 });

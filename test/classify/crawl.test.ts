@@ -1,5 +1,6 @@
 // The LLM's part in a crawl, through the real command line.
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { createHomescroll, type Homescroll, type Up } from '../support/homescroll.ts';
@@ -82,7 +83,10 @@ test('a crawl stalls for credit and for its budget, loses nothing, and keeps the
   const files = readdirSync(homescroll.dataFolder, { recursive: true, withFileTypes: true }).filter((it) =>
     it.isFile(),
   );
-  const holding = (text: string) => files.filter((it) => readFileSync(join(it.parentPath, it.name)).includes(text));
+  const paths = files.map((it) => join(it.parentPath, it.name));
+  // Postgres removes some of its files as it runs.
+  const contents = await Promise.all(paths.map((path) => readFile(path).catch(() => '')));
+  const holding = (text: string) => paths.filter((_, i) => contents[i].includes(text));
   expect(holding('out of credit')).not.toEqual([]);
   expect(holding('Upstream failed for [key]')).not.toEqual([]);
   expect(holding(KEY)).toEqual([]);
@@ -131,6 +135,25 @@ test('a pause keeps what calls in flight bring, and after kill -9 only those in 
   const askedAgain = llm.asked().filter((url, i, all) => all.indexOf(url) < i);
   expect(askedAgain.sort()).toEqual(inFlight.sort());
   expect(web.pageRequests('cy')).toHaveLength(60);
+});
+
+test('pages that wait outlast a cancelled crawl, and the continue-as-new of the next', async () => {
+  llm.reply = () => failure(429, 'Slow down', { 'retry-after': '600' });
+  const waiting = sites('di', 5);
+  const cancelled = await up.startCrawl({ source: 'file', path: homescroll.write('di.txt', waiting) });
+  await expect
+    .poll(() => cancelled.query('progress'))
+    .toMatchObject({ llm: { trouble: expect.stringMatching('429') } });
+  await cancelled.cancel();
+  await expect(cancelled.result()).rejects.toMatchObject({ cause: { name: 'CancelledFailure' } });
+
+  llm.reply = () => undefined;
+  await homescroll.query('update llm_pace set not_before = now()');
+  const path = homescroll.write('di.txt', [...waiting, ...sites('di-b', 10)]);
+  const next = await up.startCrawl({ source: 'file', path, tuning: { shardSize: 5, shardsPerRun: 1 } });
+  expect(await next.result()).toMatchObject({ accepted: 15, llm: { pages: 15 } });
+  expect((await next.describe()).runId).not.toBe(next.firstExecutionRunId);
+  expect(web.pageRequests('di')).toHaveLength(15);
 });
 
 test("a crawl learns from the LLM's verdicts by itself, and train adopts no model that is no better", async () => {

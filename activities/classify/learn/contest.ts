@@ -22,7 +22,7 @@ export type Lesson =
   | { kind: 'untrained'; why: string }
   | { kind: 'adopted' | 'kept'; trainedOn: number; heldAside: number; current: Marks; challenger: Marks };
 
-const MIN_HELD_ASIDE = 50;
+const MIN_VERDICTS = 250;
 const HOLD_EVERY = 5;
 
 /** Trains a challenger, and returns its weights only if it beats the current model on verdicts that neither has seen. */
@@ -31,9 +31,10 @@ export default function contest({ verdicts, corpus, current }: Entry): { lesson:
   const heldAside = verdicts.filter(({ id }) => id % HOLD_EVERY === 0);
   const examples = [...corpus, ...verdicts.filter(({ id }) => id % HOLD_EVERY !== 0)];
   try {
-    if (heldAside.length < MIN_HELD_ASIDE) {
-      const needed = MIN_HELD_ASIDE * HOLD_EVERY;
-      throw new TrainingError(`Learning needs ${needed} of the LLM's verdicts, but ${verdicts.length} are stored.`);
+    if (verdicts.length < MIN_VERDICTS) {
+      throw new TrainingError(
+        `Learning needs ${MIN_VERDICTS} of the LLM's verdicts, but ${verdicts.length} are stored.`,
+      );
     }
     const weights = trainModel(examples);
     const before = mark(current ? loadModel(current) : shippedModel(), heldAside);
