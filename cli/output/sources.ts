@@ -11,7 +11,10 @@ export function harvestNews(harvest: Harvest | undefined): string[] {
 }
 
 export function harvestLine({ methods, found, profiles = 0, done }: Harvest): string | undefined {
-  return methods && `Harvested ${counted(found, 'URL')} from ${counted(profiles, 'profile')}${done ? '' : ' so far'}.`;
+  if (!methods) return undefined;
+  const hint =
+    done && found === 0 && profiles === 0 ? ' To read again what earlier crawls have read, add --fresh.' : '';
+  return `Harvested ${counted(found, 'URL')} from ${counted(profiles, 'profile')}${done ? '' : ' so far'}.${hint}`;
 }
 
 export function endingText(progress: Progress, title?: string): string {

@@ -117,6 +117,21 @@ test('a workflow input names a source, and a later crawl reads only what is new'
   expect(fakes.hn.callsTo(/items\/46618714/)).toHaveLength(1);
 });
 
+test('cursors are carried over continue-as-new', async () => {
+  const { mastodon } = fakes;
+  mastodon.accounts.splice(0, 1, mastodon.account('early'));
+  mastodon.accounts.push(mastodon.account('late'));
+  mastodon.calls.length = 0;
+  // The second page is refused until the first run, which may start one shard, has ended.
+  let hasContinued = false;
+  mastodon.intercept = ({ query }) => (query.get('offset') === '80' && !hasContinued ? { status: 503 } : undefined);
+  const handle = await up.startCrawl({ source: 'mastodon', fresh: true, tuning: { shardsPerRun: 1 } });
+  await expect.poll(async () => (await handle.describe()).runId).not.toBe(handle.firstExecutionRunId);
+  hasContinued = true;
+  expect(await handle.result()).toMatchObject({ accepted: 4, harvest: { found: 4 } });
+  expect(mastodon.calls.filter(({ query }) => query.get('offset') === '0')).toHaveLength(1);
+});
+
 test('refused credentials stall the crawl with a message, and crawling again goes on', async () => {
   fakes.github.once(/graphql/, { status: 401, body: { message: 'Bad credentials' } });
   const { code, stderr } = await homescroll.run(['crawl', 'github', '--depth', '3']);
