@@ -3,7 +3,7 @@ import { normalizeUrl } from './candidates/normalize-url.ts';
 import { describeSite, type SiteDescription } from './classify/describe/describe-site.ts';
 import { Consultant } from './classify/llm/consult.ts';
 import { shippedModel } from './classify/model/model.ts';
-import { type DomainRules, fetchUnlessRuledOut } from './classify/rules/domain-rules.ts';
+import type { DomainRules } from './classify/rules/domain-rules.ts';
 import type { ClassifySettings } from './classify/settings.ts';
 import { MAX_REFRESHES } from './classify/settlements.ts';
 import { type Policy, triage, withoutAudit } from './classify/triage.ts';
@@ -77,8 +77,8 @@ export class Inspector implements AsyncDisposable {
   }
 
   async #follow(url: string, refreshes: number, steps: Step[]): Promise<Finding> {
-    const options: FetchOptions = { exact: refreshes > 0, narrate: (text) => steps.push(['fetch', text]) };
-    const fetched = await fetchUnlessRuledOut(this.#rules, url, () => this.#fetch(url, options));
+    const narrate = (text: string): void => void steps.push(['fetch', text]);
+    const fetched = await this.#fetch(url, { exact: refreshes > 0, rules: this.#rules, narrate });
     if (fetched.kind !== 'fetched') return failed(fetched);
     const { response, body } = fetched;
     const { url: finalUrl, responseMs } = response;

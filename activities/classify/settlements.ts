@@ -1,4 +1,5 @@
 // What becomes of each row of a batch.
+import { LONGEST_WAIT_MS } from '../../db/queue.ts';
 import type { Settlement } from '../../db/settle.ts';
 import type { WorkRow } from '../../db/work.ts';
 import { normalizeUrl } from '../candidates/normalize-url.ts';
@@ -11,8 +12,6 @@ import { describeSite } from './describe/describe-site.ts';
 import type { Subject, Verdict } from './verdict.ts';
 
 export const MAX_REFRESHES = 5;
-// A site that asks for longer is left alone, rather than keep the whole crawl open.
-const LONGEST_WAIT_MS = 60 * 60_000;
 
 /** All that is needed to settle a candidate once there is a verdict. It is what waits in the LLM's queue. */
 export interface Visited extends Subject {
@@ -54,7 +53,7 @@ export function settleDropped({ id, notes, attempts, refreshes }: WorkRow<Notes>
     case 'postponed':
       return ending.delayMs > LONGEST_WAIT_MS
         ? { ...row, status: 'rejected', reason: 'rate-limited', detail: 'asked to wait for over an hour' }
-        : { ...row, status: 'pending', delayMs: ending.delayMs };
+        : { ...row, status: 'pending', delayMs: ending.delayMs, refreshUrl: ending.resumeUrl };
     case 'refresh':
       return refreshes < MAX_REFRESHES
         ? { ...row, status: 'pending', delayMs: 0, refreshUrl: ending.url }

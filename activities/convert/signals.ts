@@ -9,6 +9,8 @@ const MICROFORMATS = /\b(?:h-card|h-entry|h-feed|hentry|vcard)(?!\S)/g;
 const SCHEMA_TYPE = /"@type"\s*:\s*(?:\[\s*)?"(\w{1,40})"/g;
 const NAMED_META = new Set(['author', 'fediverse:creator', 'twitter:creator']);
 const AD_NETWORKS = /googlesyndication|doubleclick\.net|adthrive|mediavine|ezoic|taboola|outbrain|amazon-adsystem/;
+// Scripts and slots together. One banner takes one of each.
+const MANY_AD_PARTS = 5;
 
 /** Places where people and firms keep profiles. */
 const PROFILE_HOSTS =
@@ -31,6 +33,7 @@ const ANY_SECTION = new RegExp(SECTIONS.map(([, path]) => path.source).join('|')
 /** Gathers facts about the markup that its text does not show, such as `rel:me` or `schema:person`. */
 export class Signals {
   readonly #found = new Set<string>();
+  #adParts = 0;
 
   list(): string[] {
     return [...this.#found];
@@ -44,7 +47,9 @@ export class Signals {
     const { rel, itemtype, class: classes, src } = attributes;
     if (TAGS.has(name)) this.add(`tag:${name}`);
     if (name === 'meta') this.#readMeta(attributes);
-    if (name === 'script' && src && AD_NETWORKS.test(src)) this.add('ads');
+    if (name === 'script' ? src && AD_NETWORKS.test(src) : name === 'ins' && classes?.includes('adsbygoogle')) {
+      this.add(++this.#adParts < MANY_AD_PARTS ? 'ads' : 'ads:many');
+    }
     if (rel) for (const word of rel.toLowerCase().match(RELS) ?? []) this.add(`rel:${word}`);
     if (classes) for (const word of classes.match(MICROFORMATS) ?? []) this.add(`class:${word}`);
     if (itemtype) this.#addWord('schema', /schema\.org\/(\w+)/.exec(itemtype)?.[1]);

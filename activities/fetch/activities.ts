@@ -3,12 +3,11 @@ import { Context } from '@temporalio/activity';
 import type { Db } from '../../db/database.ts';
 import { advance, type Cooldown, countStages, type Move, readWork, saveCooldowns } from '../../db/work.ts';
 import type { BatchRef, StageTally } from '../../workflows/types.ts';
-import { fetchUnlessRuledOut } from '../classify/rules/domain-rules.ts';
 import type { ClassifySettings } from '../classify/settings.ts';
 import type { Notes } from '../notes.ts';
 import { runStage } from '../runtime/stage.ts';
 import type { Fetcher } from './fetcher.ts';
-import type { FetchResult } from './results.ts';
+import { type FetchResult, postponed } from './results.ts';
 
 export interface FetchActivities {
   /** Asked to cancel, it starts no more requests, keeps what those under way bring, and returns. */
@@ -35,8 +34,9 @@ export const createFetchActivities = (db: Db, fetcher: Fetcher, { rules }: Class
       };
 
       const rows = await readWork<Notes>(db, batch.id, 'claimed');
-      const fetches = rows.map(async ({ id, url, refreshes }) => {
-        const result = await fetchUnlessRuledOut(rules, url, () => fetcher.fetch(url, { stop, exact: refreshes > 0 }));
+      const fetches = rows.map(async ({ id, url, refreshes, coolingMs }) => {
+        const result =
+          coolingMs > 0 ? postponed(coolingMs) : await fetcher.fetch(url, { stop, rules, exact: refreshes > 0 });
         cooldowns.push(...fetcher.cooldowns(url));
         // Left as it is, the row is there for the next attempt, or is released with the batch.
         if (!(stop.aborted && result.kind === 'postponed')) moves.push(toMove(id, result));

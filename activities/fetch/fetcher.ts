@@ -27,6 +27,7 @@ export interface FetchOptions {
   stop?: AbortSignal;
   /** Take the URL as it is, since a page sent us there and no person typed it. */
   exact?: boolean;
+  rules?: Visit['rules'];
   narrate?: Visit['narrate'];
 }
 
@@ -65,12 +66,12 @@ export class Fetcher {
     this.#robots = new Robots(this.#requester, threads);
   }
 
-  async fetch(address: string, { stop = NEVER, exact, narrate }: FetchOptions = {}): Promise<FetchResult> {
+  async fetch(address: string, { stop = NEVER, exact, rules, narrate }: FetchOptions = {}): Promise<FetchResult> {
     const url = new URL(address);
     const problem = urlProblem(url);
     if (problem) return rejected('invalid-url', problem);
     const timeLeftMs = { page: this.#deadlineMs, robots: this.#deadlineMs };
-    const visit: Visit = { stop, narrate, timeLeftMs, underWay: false, hostsAsked: new Set() };
+    const visit: Visit = { stop, rules, narrate, timeLeftMs, underWay: false, hostsAsked: new Set() };
     return exact ? this.#fetchPage(url, visit) : trySpellings(url, (spelling) => this.#fetchPage(spelling, visit));
   }
 
@@ -97,6 +98,8 @@ export class Fetcher {
   }
 
   async #getIfPermitted(url: URL, visit: Visit): Promise<Reply | Setback> {
+    const ruling = visit.rules?.ruleOut(url.href);
+    if (ruling) return ruling;
     if (visit.stop.aborted) return postponed();
     const advice = await this.#robots.permit(url, visit);
     if (advice.kind !== 'advice') return advice;

@@ -1,4 +1,4 @@
-import { rejected } from '../outcome.ts';
+import { type Failure, rejected } from '../outcome.ts';
 import type { GuardedPool } from '../runtime/guarded-pool.ts';
 import type { AddressBook } from './address-book.ts';
 import { portOf, urlProblem } from './address-policy.ts';
@@ -17,6 +17,8 @@ export interface Visit {
   underWay: boolean;
   /** Hosts that have been asked for a page. */
   hostsAsked: Set<string>;
+  /** Consulted before any request for a page, redirects included. */
+  rules?: { ruleOut(url: string): Failure | undefined };
   /** Tells a person what is happening. */
   narrate?: (step: string) => void;
 }

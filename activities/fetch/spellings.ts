@@ -20,8 +20,8 @@ const progress = (failure: Failure): number =>
   'redirected' in failure ? ANSWERED : (PROGRESS[failure.reason] ?? ANSWERED);
 
 const ABOUT_THE_NAME: Reason[] = ['no-such-host', 'dns-failure', 'private-address'];
-// An owner's wishes hold under every spelling.
-const BINDING: Reason[] = ['robots', 'rate-limited', 'crashed'];
+// These hold under every spelling.
+const BINDING: Reason[] = ['robots', 'rate-limited', 'domain-rule', 'crashed'];
 
 /**
  * Tries HTTPS, then HTTP, then both with `www.` for a bare domain that could not be reached. If none gives a page,

@@ -1,3 +1,4 @@
+import { OPML } from '../../api/opml.ts';
 import type { ExportedSite } from '../../db/export.ts';
 
 export type Site = ExportedSite & { embeddable: boolean };
@@ -36,14 +37,7 @@ export const TEXT_FORMATS = {
         .map((field) => csvCell(site[field]))
         .join(',')}\r\n`,
   },
-  opml: {
-    head: '<?xml version="1.0" encoding="UTF-8"?>\n<opml version="2.0">\n<head><title>homescroll</title></head>\n<body>\n',
-    entry: ({ url, title, feedUrl }) => {
-      const target = feedUrl ? `type="rss" xmlUrl="${xml(feedUrl)}"` : `type="link" url="${xml(url)}"`;
-      return `  <outline text="${xml(title || url)}" ${target} htmlUrl="${xml(url)}"/>\n`;
-    },
-    tail: '</body>\n</opml>\n',
-  },
+  opml: OPML,
 } satisfies Record<string, TextFormat>;
 
 /** The files of the `flat` format, by name. */
@@ -76,8 +70,4 @@ function csvCell(value: unknown): string {
   // A spreadsheet would run a title that starts like a formula.
   const text = /^[\s]*[=+\-@]|^[\t\r]/.test(value) ? `'${value}` : value;
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-}
-
-function xml(text: string): string {
-  return text.replace(/[\p{Cc}\ufffe\uffff]/gu, ' ').replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 }

@@ -16,7 +16,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       reason text,
       detail text,
       attempts smallint not null default 0,
-      -- Where meta refreshes have led so far, and how many there were.
+      -- Where meta refreshes, or redirects that had to wait, have led so far, and how many there were.
       refresh_url text,
       refreshes smallint not null default 0,
       response_ms integer,

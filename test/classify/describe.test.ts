@@ -88,6 +88,7 @@ test.each([
   ['<title>NSFW drawings</title><p>Erotic art, adults only', true, false],
   ['<p>I live in Essex, teach adult learners, and once wrote an essay on porn and the law.', false, false],
   [`${ADS}<p>Hello`, false, false],
+  [`${ADS}${'<ins class="adsbygoogle"></ins><p>Hello'.repeat(4)}`, false, true],
   [`${ADS}<p>Advertisement<p>Hello<p>Advertisement`, false, true],
   ['<p>My essay on the history of the advertisement, and on sponsored speech.', false, false],
 ])('the flags of %s', (html, adult, adHeavy) => expect(describe(html)).toMatchObject({ adult, adHeavy }));

@@ -99,6 +99,33 @@ test('waiting out a Crawl-delay costs no attempt, and holds up no other site', a
   );
 });
 
+test('a site that asks for a day between requests gets one, and does not keep the crawl open', async () => {
+  web.routes.set('never-h.test/robots.txt', (_, response) => response.end('User-agent: *\nCrawl-delay: Infinity'));
+  const path = homescroll.write(
+    'h.txt',
+    ['/~a', '/~b', '/~c'].map((page) => web.url('never-h', page)),
+  );
+  const handle = await up.startCrawl({ source: 'file', path, tuning: { batchSize: 1 } });
+  expect(await handle.result()).toMatchObject({ accepted: 1, rejected: { 'rate-limited': 2 } });
+  expect(web.pageRequests('never-h')).toHaveLength(1);
+});
+
+test('a redirect that has to wait is taken up where it stopped, and one that a rule forbids is not followed', async () => {
+  web.routes.set('host-i.test/robots.txt', (_, response) => response.end('User-agent: *\nCrawl-delay: 3'));
+  const targets = { 'a-i': web.url('host-i', '/~a'), 'b-i': web.url('host-i', '/~b'), 'c-i': 'https://twitter.com/c' };
+  for (const [name, location] of Object.entries(targets)) {
+    web.routes.set(`${name}.test`, (_, response) => response.writeHead(301, { location }).end());
+  }
+  expect(
+    await crawl(
+      'i.txt',
+      Object.keys(targets).map((name) => web.url(name)),
+    ),
+  ).toMatchObject({ accepted: 2, rejected: { 'domain-rule': 1 } });
+  expect(web.pageRequests('-i.')).toHaveLength(5);
+  expect(web.dns.queries).not.toContain('twitter.com');
+});
+
 test('bad rows are reported by line, and the rest is crawled', async () => {
   const input = ['url,source', `${web.url('di-e')},hn`, 'ftp://files.example/,hn', `${web.url('ed-e')},hn`].join('\n');
   const { code, stdout, stderr } = await homescroll.run(['crawl', '-'], { input });

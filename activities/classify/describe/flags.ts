@@ -21,6 +21,8 @@ export function flagsOf({ signals, links }: Page, headline: Words, body: Words):
   const adPoints = (scores.get('ads') ?? 0) + Math.floor(affiliateLinks / 2);
   return {
     adult: signals.includes('rating:adult') || adultPoints >= ADULT_POINTS,
-    adHeavy: signals.includes('ads') ? adPoints >= 2 : scores.has('ads') && affiliateLinks >= 10,
+    adHeavy: signals.includes('ads')
+      ? adPoints >= 2 || signals.includes('ads:many')
+      : scores.has('ads') && affiliateLinks >= 10,
   };
 }

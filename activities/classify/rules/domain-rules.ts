@@ -2,7 +2,6 @@ import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { domainToASCII } from 'node:url';
 import { parse } from 'tldts';
-import type { Fetched, Setback } from '../../fetch/results.ts';
 import { type Failure, rejected } from '../../outcome.ts';
 
 export class RuleError extends Error {
@@ -45,16 +44,6 @@ export class DomainRules {
     if (!rule || rule.keeps || isHomeFolder) return undefined;
     return { ...rejected('domain-rule', `${rule.section}: ${rule.text}`), by: `rules:${this.version}` };
   }
-}
-
-/** Applies the rules before any request, and again to where redirects ended. */
-export async function fetchUnlessRuledOut<Result extends Fetched | Setback>(
-  rules: DomainRules,
-  url: string,
-  fetch: () => Promise<Result>,
-): Promise<Result | Failure> {
-  const result = rules.ruleOut(url) ?? (await fetch());
-  return (result.kind === 'fetched' && rules.ruleOut(result.response.url)) || result;
 }
 
 class RuleTable {
