@@ -133,6 +133,22 @@ describe('sites that do not load', () => {
     await reader.reads('You have seen them all');
   });
 
+  test('a site that fails because the reader is offline is kept, and loads once they are back', async () => {
+    const [id] = await feed.add({ name: 'first' }, { name: 'second' });
+    const held = Promise.withResolvers<void>();
+    feed.web.routes.set('second.test', (request) => held.promise.then(() => request.destroy()));
+    const reader = await feed.open(`/s/${id}`);
+    // A frame and then a probe for the first, which shows that the probe has passed its own test.
+    await expect.poll(() => feed.web.pageRequests('first')).toHaveLength(2);
+    await reader.page.context().setOffline(true);
+    held.resolve();
+    await reader.button('Next').click();
+    await reader.reads('will load when it is back');
+    feed.web.routes.clear();
+    await reader.page.context().setOffline(false);
+    await reader.site.getByText('the person behind second').waitFor();
+  });
+
   test('a permalink frames neither a site that refuses it nor, unasked, an adult one', async () => {
     const [shy, adult] = await feed.add({ name: 'shy', frame_policy: "'none'" }, { name: 'adult', adult: true });
     await (await feed.open(`/s/${shy}`)).reads('in a tab of its own');

@@ -34,7 +34,7 @@ export function Bar(): ReactNode {
     <header
       {...useBarGestures(step)}
       onPointerEnter={takeFocusFromSite}
-      className="shrink-0 touch-pinch-zoom border-line bg-paper pr-[max(0.5rem,env(safe-area-inset-right))] pl-[max(0.5rem,env(safe-area-inset-left))] max-md:border-t max-md:pb-[env(safe-area-inset-bottom)] md:flex md:h-11 md:items-center md:gap-3 md:border-b"
+      className="shrink-0 touch-pinch-zoom border-line bg-paper pr-[max(0.5rem,env(safe-area-inset-right))] pl-[max(0.5rem,env(safe-area-inset-left))] max-md:border-t max-md:pb-[env(safe-area-inset-bottom)] squat:flex squat:items-center md:flex md:h-11 md:items-center md:gap-3 md:border-b"
     >
       <Nameplate site={site} />
       <nav aria-label="Feed" className="flex h-14 shrink-0 items-center justify-between md:h-auto">
@@ -66,7 +66,7 @@ export function Bar(): ReactNode {
         <button
           type="button"
           title="Next (→)"
-          className="button primary gap-1.5 pr-3 max-md:w-[28%] max-md:text-base md:ml-1.5 md:h-8.5"
+          className="button primary gap-1.5 pr-3 squat:w-auto! max-md:w-[28%] max-md:text-base md:ml-1.5 md:h-8.5"
           aria-disabled={!site}
           onClick={() => step(1)}
         >
@@ -120,7 +120,7 @@ function SiteTools({ site }: { site?: Stop }): ReactNode {
         aria-pressed={site?.saved ?? false}
         {...to(toggleSaved)}
       />
-      <div className="flex max-md:hidden">
+      <div className="flex max-lg:hidden">
         <Tool name="More like this" hint="M" icon={Shapes} {...to(() => openPanel('similar'))} />
         <Tool name="Share" hint="C" icon={Link} {...to(share)} />
         <Tool name="Report" hint="R" icon={Flag} {...to(() => openPanel('report'))} />

@@ -13,7 +13,7 @@ export function Nameplate({ site }: { site?: Stop }): ReactNode {
   const [source] = site?.sources ?? [];
 
   return (
-    <div className="-mb-1.5 flex h-11 min-w-0 grow items-center md:mb-0">
+    <div className="-mb-1.5 flex h-11 min-w-0 grow items-center md:mb-0 squat:mb-0">
       {site ? (
         <>
           <button
@@ -32,7 +32,7 @@ export function Nameplate({ site }: { site?: Stop }): ReactNode {
             href={site.url}
             aria-label={`Open in new tab: ${addressOf(site.url)}`}
             title="Open in new tab (O)"
-            className="flex h-9 max-w-[45%] shrink-0 items-center gap-0.5 rounded-lg px-2 text-[0.8125rem] font-medium text-accent hover:bg-wash md:max-w-[min(45%,16rem)]"
+            className="flex h-9 max-w-[45%] shrink-0 items-center gap-0.5 rounded-lg px-2 pt-0.5 text-[0.8125rem] font-medium text-accent hover:bg-wash md:max-w-[min(45%,16rem)]"
           >
             <span className="truncate">{site.title ? addressOf(site.url) : 'Open'}</span>
             <ArrowUpRight className="size-4" />
@@ -44,7 +44,7 @@ export function Nameplate({ site }: { site?: Stop }): ReactNode {
           )}
           {returnHome && <Tool name="Back to this site’s home" icon={Undo2} onClick={returnHome} />}
           {source && !siteHasKeys && (
-            <p className="ml-2 max-w-56 shrink-0 truncate text-[0.8125rem] text-soft max-xl:hidden">
+            <p className="ml-2 max-w-56 shrink-0 truncate pt-0.5 text-[0.8125rem] text-soft max-xl:hidden">
               {site.because ? 'for you, ' : ''}found via{' '}
               <OutLink href={source.url ?? ''} className={source.url ? 'link' : ''}>
                 {sourceName(source.source)}

@@ -1,7 +1,7 @@
 import { api } from '../api.ts';
 import { nameOf } from '../words.ts';
 import { begin, refill } from './queue.ts';
-import { getCurrent, PAGES, type Stop, useFeed } from './store.ts';
+import { amend, getCurrent, PAGES, type Stop, useFeed } from './store.ts';
 import { countView, restoreViews, sendViews, wasShown } from './views.ts';
 
 const HISTORY_KEY = 'homescroll.history';
@@ -38,6 +38,14 @@ function followFeed(): void {
   if (path !== location.pathname) history.replaceState(null, '', path);
 }
 
+function reconnect(): void {
+  for (const { id, verdict } of useFeed.getState().trail.items) {
+    if (verdict === 'offline') amend(id, { verdict: undefined });
+  }
+  sendViews();
+  void refill();
+}
+
 async function learnFeatures(): Promise<void> {
   const features = await api.features().catch(() => undefined);
   if (features) useFeed.setState({ features });
@@ -54,10 +62,7 @@ export async function startFeed(): Promise<void> {
   });
 
   window.addEventListener('pagehide', writeHistory);
-  window.addEventListener('online', () => {
-    sendViews();
-    void refill();
-  });
+  window.addEventListener('online', reconnect);
 
   // One after the other, as each of two first requests would be given a visitor cookie of its own.
   await begin(first === 's' ? second : undefined);

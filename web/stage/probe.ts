@@ -1,6 +1,6 @@
 // An iframe fires `load` for a refusal, a 404 and a dead host alike. An <object> fires `error` for them.
 
-export type Verdict = 'loads' | 'fails' | 'unknown';
+export type Verdict = 'loads' | 'fails' | 'offline' | 'unknown';
 
 const PATIENCE_MS = 10_000;
 
@@ -40,5 +40,5 @@ export async function probe(url: string): Promise<Verdict> {
   isReliable ??= selfTest();
   if (!(await isReliable)) return 'unknown';
   const verdict = await load(url);
-  return navigator.onLine ? verdict : 'unknown';
+  return verdict === 'fails' && !navigator.onLine ? 'offline' : verdict;
 }

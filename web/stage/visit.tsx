@@ -37,6 +37,9 @@ export function Visit({ site, isCurrent }: Props): ReactNode {
     if (site.adult && !allowsAdult && !hasAgreed) {
       return <Cover site={site} trouble="This site is marked as adult." onInsist={() => setHasAgreed(true)} />;
     }
+    if (site.verdict === 'offline') {
+      return <Cover site={site} trouble="The connection is lost. This site will load when it is back." />;
+    }
     if (site.verdict === 'fails') {
       const insist = (): void => amend(site.id, { verdict: 'unknown' });
       return <Cover site={site} trouble="This site is down, or will not be shown in a frame." onInsist={insist} />;
