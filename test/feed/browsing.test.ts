@@ -21,7 +21,7 @@ describe('moving', () => {
     expect(await reader.move(() => reader.page.keyboard.press('ArrowLeft'))).toBe(first);
     expect([await reader.move(), await reader.move()]).toEqual([second, third]);
     expect(reader.calls).toEqual([]);
-    expect(await reader.page.locator('main iframe').count()).toBe(2);
+    await expect.poll(() => reader.page.locator('main iframe').count()).toBe(2);
   });
 
   test('the next site is loaded unseen, is revealed without loading again, and only then counts as viewed', async () => {
@@ -48,8 +48,10 @@ describe('moving', () => {
   test('nothing is preloaded for a reader who saves data', async () => {
     await feed.add(...numbered(3));
     const saveData = () => Object.defineProperty(navigator, 'connection', { value: { saveData: true } });
-    const reader = await feed.open('/', DESKTOP, (page) => page.addInitScript(saveData));
+    const prepare = (page) => Promise.all([page.addInitScript(saveData), page.clock.install()]);
+    const reader = await feed.open('/', DESKTOP, prepare);
     await reader.title();
+    await reader.page.clock.runFor(2000);
     expect(await reader.page.locator('main iframe').count()).toBe(1);
   });
 

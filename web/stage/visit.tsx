@@ -13,6 +13,9 @@ import { useLoading } from './use-loading.ts';
 /** Left out: top navigation, dialogs and downloads. `allow-same-origin` means the site's own origin, not ours. */
 const SANDBOX = 'allow-scripts allow-same-origin allow-forms allow-popups allow-popups-to-escape-sandbox';
 
+/** Making a frame can start a process, which would hold up the drawing of the site that has just been revealed. */
+const PRELOAD_AFTER_MS = 200;
+
 interface Props {
   site: Stop;
   isCurrent: boolean;
@@ -24,6 +27,12 @@ export function Visit({ site, isCurrent }: Props): ReactNode {
   const [hasAgreed, setHasAgreed] = useState(false);
   const [round, setRound] = useState(0);
   const renew = useCallback(() => setRound((count) => count + 1), []);
+
+  const [isDue, setIsDue] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(setIsDue, PRELOAD_AFTER_MS, true);
+    return () => clearTimeout(timer);
+  }, []);
 
   // A site that the reader steps back from becomes the next one. It gets a new frame, so that its sound stops.
   const [wasCurrent, setWasCurrent] = useState(isCurrent);
@@ -49,7 +58,7 @@ export function Visit({ site, isCurrent }: Props): ReactNode {
 
   return (
     <div inert={!isCurrent} className={`absolute inset-0 ${isCurrent ? '' : 'invisible'}`}>
-      {content()}
+      {(isCurrent || isDue) && content()}
     </div>
   );
 }
@@ -95,8 +104,8 @@ function Frame({ site, isCurrent, renew }: Props & { renew(): void }): ReactNode
       />
       {!hasArrived && <Cover site={site} trouble={isSlow ? 'This site is slow to answer.' : undefined} />}
       {hasArrived && isSlow && !isPatient && (
-        <div className="rise absolute right-3 bottom-3 flex flex-wrap items-center gap-2 rounded-3xl border border-line bg-paper p-2 shadow-lg">
-          <p role="status" className="px-3 text-sm max-md:sr-only">
+        <div className="rise absolute right-3 bottom-3 flex max-w-[calc(100%-1.5rem)] flex-wrap max-md:w-81 items-center gap-2 rounded-3xl border border-line bg-paper p-2 shadow-lg">
+          <p role="status" className="px-3 text-sm max-md:w-full max-md:pt-1">
             Parts of this site are still loading.
           </p>
           <WaysOut site={site} />
