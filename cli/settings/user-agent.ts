@@ -13,6 +13,7 @@ export function readContact(): string | undefined {
   const fitsHeader = (text: string): string | undefined => (/^[ -'*-[\]-~]{1,200}$/.test(text) ? text : undefined);
   const name = process.env.HOMESCROLL_CONTACT?.trim() ? 'HOMESCROLL_CONTACT' : 'HOMESCROLL_PUBLIC_URL';
   return setting(name, 'an address of at most 200 ASCII characters, without brackets', (text) =>
-    fitsHeader(URL.parse(text)?.href ?? text),
+    // The URL parser would silently join the two sides of a line break.
+    /\p{Cc}/u.test(text) ? undefined : fitsHeader(URL.parse(text)?.href ?? text),
   );
 }
