@@ -29,6 +29,8 @@ try {
     NODE_EXTRA_CA_CERTS: authority.path,
     HOMESCROLL_DNS_SERVERS: dns,
     HOMESCROLL_ALLOW_NETS: '127.0.0.0/8',
+    // It has a workflow of its own, which catches up after the crawl.
+    HOMESCROLL_EMBEDDING: 'off',
   };
   const up = await homescroll.up([], env);
 
