@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { describeSite } from '../../activities/classify/describe/describe-site.ts';
+import { questionAbout } from '../../activities/classify/llm/prompt.ts';
 import { subjectOf } from './subjects.ts';
 
 const describe = (html: string, url?: string) => describeSite(subjectOf(html, url));
@@ -39,6 +40,13 @@ test("a theme's title and description give way to the page's own words", () => {
   expect(description).toMatch(/^I mend clocks at the mill\. They tick\..{140,165}…$/);
 });
 
+test.each(['Odile Marsh', 'odile marsh.', 'Portfolio'])('the description "%s" says nothing, and gives way', (said) => {
+  const subject = subjectOf(`<title>Odile Marsh | Clocks</title><meta name="description" content="${said}">
+    <p>I mend clocks at the mill, and most of them tick again.`);
+  expect(describeSite(subject).description).toBe('I mend clocks at the mill, and most of them tick again.');
+  expect(JSON.parse(questionAbout([subject]).message).pages[0].description).toBe('');
+});
+
 const GERMAN =
   'Hier schreibe ich über meine Reisen, meinen Garten und alles, was mir sonst noch so durch den Kopf geht.';
 const ENGLISH =
@@ -49,6 +57,14 @@ test.each([
   ['en', GERMAN, 'de'],
   ['de', ENGLISH, 'en'],
   ['en', '这里是我的个人博客，我在这里记录生活和工作中的一些想法，欢迎大家留言交流。', 'zh'],
+  [
+    'en',
+    'Books Codes Research Latest 使用 Docker 部署博客 Learn Rust by example 年度总结 联合类型与交叉类型 观察者模式',
+    'zh',
+  ],
+  ['en', `${ENGLISH} My name is written 山田太郎.`, 'en'],
+  ['fil', 'Photos', 'tl'],
+  ['tl', 'Photos', 'tl'],
   ['fr', 'Photos', 'fr'],
   [
     'cy',
@@ -86,6 +102,8 @@ const ADS = '<script src="https://pagead2.googlesyndication.com/a.js"></script>'
 test.each([
   ['<meta name="rating" content="RTA-5042-1996-1400-1577-RTA"><p>Hello', true, false],
   ['<title>NSFW drawings</title><p>Erotic art, adults only', true, false],
+  ['<p>Warning: this site contains adult content, and is for those over 18.', true, false],
+  ['<p>This site has no adult content, so readers under 18 are welcome.', false, false],
   ['<p>I live in Essex, teach adult learners, and once wrote an essay on porn and the law.', false, false],
   [`${ADS}<p>Hello`, false, false],
   [`${ADS}${'<ins class="adsbygoogle"></ins><p>Hello'.repeat(4)}`, false, true],

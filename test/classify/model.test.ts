@@ -29,6 +29,12 @@ test.each([
   ['Entre hilos', 'Soy Nuria y en este rincón comparto mis labores de punto.'],
   ['Na szlaku', 'Cześć, jestem Ola i piszę o górach. O mnie'],
   ['Заметки', 'Меня зовут Олег, я чиню старые часы и пишу об этом.'],
+  ['Στο βουνό', 'Είμαι η Ελένη και γράφω για τις εκδρομές μου.'],
+  ['دفتر', 'أنا ليلى، وفي مدونتي أكتب عن الطبخ.'],
+  ['یادداشت', 'من مریم هستم و در این وبلاگ از سفر می‌نویسم.'],
+  ['מחברת', 'אני נועה וזה הבלוג שלי על אפייה.'],
+  ['डायरी', 'मैं रवि हूँ और यह मेरी कहानियाँ हैं।'],
+  ['บันทึก', 'ฉันชื่อมะลิ ฉันชอบปลูกต้นไม้'],
   ['山歩きの日記', '週末に私が登った山の記録です。自己紹介'],
   ['小林的博客', '记录我的生活和读书笔记。归档 标签 关于我'],
 ])('"%s" is personal (%#)', (title, body) => {
@@ -45,6 +51,8 @@ test.each([
   ['Tischlerei Berg GmbH', 'Wir fertigen Möbel für unsere Kunden. Leistungen Über uns'],
   ['Ferretería Sol', 'Somos una empresa familiar con los mejores productos para nuestros clientes.'],
   ['Okna i drzwi', 'Oferujemy okna i drzwi oraz montaż i serwis dla domu i biura. O nas'],
+  ['Κουφώματα', 'Είμαστε κοντά σας με τα προϊόντα μας.'],
+  ['النور', 'من نحن. خدماتنا في البناء. اتصل بنا'],
   ['株式会社みどり', '私たちの製品とサービス。会社概要 採用情報'],
 ])('"%s" is not', (title, body) => {
   expect(score(title, body)).toBeLessThan(0.5);

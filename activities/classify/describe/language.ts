@@ -10,7 +10,17 @@ const LEAD_TO_OVERRULE = 1.15;
 const NAMES = new Intl.DisplayNames('en', { type: 'language', fallback: 'none' });
 const DETECTABLE = new Set<string>(Object.values(eld.info().Languages));
 /** Common mistakes, and varieties that readers would look for under one name. */
-const ALIASES: Record<string, string> = { jp: 'ja', cn: 'zh', kr: 'ko', ua: 'uk', cz: 'cs', nb: 'no', nn: 'no' };
+const ALIASES: Record<string, string> = {
+  jp: 'ja',
+  cn: 'zh',
+  kr: 'ko',
+  ua: 'uk',
+  cz: 'cs',
+  nb: 'no',
+  nn: 'no',
+  tl: 'tl',
+  fil: 'tl',
+};
 const NO_LANGUAGE = new Set(['und', 'zxx', 'mul', 'mis']);
 const DENSE = /[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]/g;
 
@@ -21,11 +31,13 @@ export function languageOf({ declaredLanguage, description, text }: Page): strin
 
   // From the middle, since menus and footers often stay in the theme's language.
   const start = Math.max(0, (Math.min(text.length, 4_000) - SAMPLE_LENGTH) / 2);
-  const sample = (text.slice(start, start + SAMPLE_LENGTH) || description).toWellFormed();
-  const letters = sample.replace(/\P{L}+/gu, '').length + 3 * (sample.match(DENSE)?.length ?? 0);
+  const middle = (text.slice(start, start + SAMPLE_LENGTH) || description).toWellFormed();
+  const dense = middle.match(DENSE)?.length ?? 0;
+  const letters = middle.replace(/\P{L}+/gu, '').length + 3 * dense;
   if (letters < (declared ? LETTERS_TO_OVERRULE : LETTERS_TO_GUESS)) return declared;
 
-  const detection = eld.detect(sample);
+  // The detector would count a few English terms for more than the Chinese around them.
+  const detection = eld.detect(4 * dense > letters / 2 ? middle.replace(/[a-z]+/gi, ' ') : middle);
   if (!detection.isReliable()) return declared;
   const scores = detection.getScores();
   const lead = (scores[detection.language] ?? 0) / (scores[declared ?? ''] ?? 0);

@@ -1,5 +1,6 @@
 import { hash, randomInt } from 'node:crypto';
 import { cut } from '../../convert/strings.ts';
+import { ownDescription } from '../describe/describe-site.ts';
 import { KINDS, MAX_TOPICS, TOPICS } from '../describe/vocabulary.ts';
 import type { Subject } from '../verdict.ts';
 
@@ -82,7 +83,7 @@ export function questionAbout(subjects: Subject[]): Question {
       id: ids[i],
       url: cut(url, 200),
       title: cut(page.title, 200),
-      description: cut(page.description, 300),
+      description: cut(ownDescription(page), 300),
       text: cut(page.markdown, MAX_TEXT_LENGTH),
     }).replace(DELIMITERS, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`),
   );
