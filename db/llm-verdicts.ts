@@ -37,6 +37,9 @@ export interface StoredExample<Page> {
 /** The four indexes find every fingerprint within this many bits, and no further. */
 export const MAX_DISTANCE = 3;
 
+/** Only this many of the latest verdicts keep their page, to be learnt from: about 100 MB of text. */
+export const MAX_EXAMPLES = 20_000;
+
 export async function saveVerdicts(tx: Tx, verdicts: PaidVerdict[]): Promise<void> {
   if (verdicts.length === 0) return;
   const rows = records(
@@ -45,8 +48,14 @@ export async function saveVerdicts(tx: Tx, verdicts: PaidVerdict[]): Promise<voi
      model text, band text, agreed boolean, weight real, example json`,
   );
   await sql`
-    insert into llm_verdicts (candidate_id, judge, personal, adult, fingerprint, model, band, agreed, weight, example)
-    ${rows} on conflict do nothing`.execute(tx);
+    with saved as (
+      insert into llm_verdicts (candidate_id, judge, personal, adult, fingerprint, model, band, agreed, weight, example)
+      ${rows} on conflict do nothing returning id
+    )
+    update llm_verdicts set example = null where id = any(array(
+      select id from llm_verdicts where example is not null and id <= (select max(id) from saved) - ${MAX_EXAMPLES}
+      order by id limit 1000 for update skip locked
+    ))`.execute(tx);
 }
 
 export function lookalikesQuery(
@@ -92,14 +101,9 @@ export async function readAgreement(
 }
 
 /** The latest examples, oldest first. */
-export async function readExamples<Page>(db: Db, limit: number): Promise<StoredExample<Page>[]> {
+export async function readExamples<Page>(db: Db): Promise<StoredExample<Page>[]> {
   const { rows } = await sql<StoredExample<Page>>`
     select id, example as page, personal, weight from llm_verdicts where example is not null
-    order by id desc limit ${limit}`.execute(db);
+    order by id desc limit ${MAX_EXAMPLES}`.execute(db);
   return rows.reverse();
-}
-
-/** Frees the text of verdicts that are too old to be learnt from again. Their labels stay. */
-export async function forgetExamplesBefore(db: Db, id: number): Promise<void> {
-  await sql`update llm_verdicts set example = null where id < ${id} and example is not null`.execute(db);
 }

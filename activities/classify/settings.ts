@@ -18,6 +18,8 @@ export interface LlmSettings {
   /** The wait after a first setback. It doubles while they go on. */
   backoffMs: number;
   prices: Prices;
+  /** False if they are the default model's, and another is in use. */
+  arePricesKnown: boolean;
   /** The share of pages in trusted bands that go to the LLM all the same. 1 is the `llm-only` mode. */
   auditShare: number;
   /** The share of audited pages on which the LLM must agree, for a band to be trusted. */

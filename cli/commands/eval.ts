@@ -1,7 +1,7 @@
 import { type Evaluation, evaluate, type Marks } from '../../activities/classify/evaluate.ts';
 import { Consultant } from '../../activities/classify/llm/consult.ts';
 import { CorpusError, type CorpusPage, readCorpus } from '../../activities/classify/model/corpus.ts';
-import type { LlmSettings } from '../../activities/classify/settings.ts';
+import type { LlmSettings, Prices } from '../../activities/classify/settings.ts';
 import type { Subject, Verdict } from '../../activities/classify/verdict.ts';
 import { UserError } from '../launcher/user-error.js';
 import { percent } from '../output/percent.ts';
@@ -27,8 +27,9 @@ export async function evaluateCorpus(corpus: string, options: Options): Promise<
   const pages = all.filter(isWanted);
   if (pages.length === 0) throw new UserError(`No page of ${corpus} is left; change --split or --without.`);
 
-  const evaluation = await evaluate(pages, { rules, ...readCostSettings(), ask });
-  console.log(options.json ? JSON.stringify({ split, ...evaluation }) : describe(split, evaluation));
+  const costs = readCostSettings();
+  const evaluation = await evaluate(pages, { rules, ...costs, ask });
+  console.log(options.json ? JSON.stringify({ split, ...evaluation }) : describe(split, evaluation, costs.prices));
 }
 
 function askerOf(llm: LlmSettings | undefined): (subject: Subject) => Promise<Verdict | undefined> {
@@ -42,7 +43,7 @@ function askerOf(llm: LlmSettings | undefined): (subject: Subject) => Promise<Ve
   };
 }
 
-function describe(split: string, evaluation: Evaluation): string {
+function describe(split: string, evaluation: Evaluation, prices: Prices): string {
   const { pages, version, model, settled, cascade, steps, dollarsPerMillion } = evaluation;
   const row = (name: string, ...cells: string[]): string =>
     name.padEnd(24) + cells.map((it) => it.padStart(11)).join('');
@@ -58,6 +59,6 @@ function describe(split: string, evaluation: Evaluation): string {
     `\n${row('Step', 'Pages', 'Share')}`,
     ...Object.entries(steps).map(([step, number]) => row(step, count(number), percent(number / pages))),
     `\nEstimated for a million candidates, if all were pages like these: ${dollars(dollarsPerMillion.cascade)} with the audit,`,
-    `against ${dollars(dollarsPerMillion.llmOnly)} in the llm-only mode.`,
+    `against ${dollars(dollarsPerMillion.llmOnly)} in the llm-only mode, at LLM_PRICES=${prices.input},${prices.output}.`,
   ].join('\n');
 }

@@ -15,16 +15,18 @@ export const readClassifySettings = (): ClassifySettings => ({ rules: readRules(
 
 /** What the LLM would cost, whether or not one is set. */
 export function readCostSettings(): Pick<LlmSettings, 'prices' | 'pagesPerCall' | 'auditShare'> {
-  const prices = setting('LLM_PRICES', 'dollars for a million tokens in and out, such as 0.075,0.2', (text) => {
-    const [, input, output] = /^(\d{1,4}(?:\.\d+)?)\s*,\s*(\d{1,4}(?:\.\d+)?)$/.exec(text) ?? [];
-    return input ? { input: Number(input), output: Number(output) } : undefined;
-  });
   return {
-    prices: prices ?? DEFAULT_MODEL_PRICES,
+    prices: readPrices() ?? DEFAULT_MODEL_PRICES,
     pagesPerCall: wholeNumber('LLM_PAGES_PER_CALL', 1, 25) ?? 10,
     auditShare: readMode() === 'llm-only' ? 1 : (wholeNumber('LLM_AUDIT_PERCENT', 1, 99) ?? 3) / 100,
   };
 }
+
+const readPrices = (): Prices | undefined =>
+  setting('LLM_PRICES', 'dollars for a million tokens in and out, such as 0.075,0.2', (text) => {
+    const [, input, output] = /^(\d{1,4}(?:\.\d+)?)\s*,\s*(\d{1,4}(?:\.\d+)?)$/.exec(text) ?? [];
+    return input ? { input: Number(input), output: Number(output) } : undefined;
+  });
 
 function readLlm(): LlmSettings | undefined {
   const mode = readMode();
@@ -33,10 +35,12 @@ function readLlm(): LlmSettings | undefined {
     throw new UserError('Set OPENROUTER_API_KEY or LLM_BASE_URL, which HOMESCROLL_CLASSIFIER=llm-only needs.');
   if (!server) return undefined;
 
+  const model = setting('LLM_MODEL', `a model id, such as ${DEFAULT_MODEL}`, oneWord) ?? DEFAULT_MODEL;
   return {
     ...server,
     ...readCostSettings(),
-    model: setting('LLM_MODEL', `a model id, such as ${DEFAULT_MODEL}`, oneWord) ?? DEFAULT_MODEL,
+    model,
+    arePricesKnown: model === DEFAULT_MODEL || readPrices() !== undefined,
     callsAtOnce: wholeNumber('LLM_CALLS_AT_ONCE', 1, 500) ?? 25,
     timeoutMs: wholeNumber('LLM_TIMEOUT_MS', 100, 3_600_000) ?? 120_000,
     backoffMs: 500,

@@ -64,6 +64,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       example json
     );
     create index llm_verdicts_by_band on llm_verdicts (model, judge, band, id) include (agreed) where band is not null;
+    create index llm_verdicts_with_example on llm_verdicts (id) where example is not null;
     -- Fingerprints that differ in at most three bits are alike in at least one of their four quarters.
     create index llm_verdicts_by_quarter_0 on llm_verdicts ((fingerprint & 65535));
     create index llm_verdicts_by_quarter_1 on llm_verdicts (((fingerprint >> 16) & 65535));

@@ -116,6 +116,17 @@ describe('learning', () => {
     expect((await worker.current()).model).toBe(shippedModel());
   });
 
+  test('old verdicts lose their page and keep their label, though nothing is ever learnt', async () => {
+    const { query } = queue.database;
+    await queue.add(subjects('ann', 10));
+    await queue.drain();
+    await query("select setval('llm_verdicts_id_seq', 20000)");
+    await queue.add(subjects('bo', 4));
+    await queue.drain();
+    const kept = await query('select count(*) as labels, count(example) as pages from llm_verdicts');
+    expect(kept).toEqual([{ labels: 14, pages: 10 }]);
+  });
+
   test('too few verdicts teach nothing, however high their ids', async () => {
     // As after a crash.
     await queue.database.query("select setval('llm_verdicts_id_seq', 1000)");

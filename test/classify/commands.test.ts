@@ -47,6 +47,12 @@ test("a key turns the LLM on, and OpenRouter's goes to no other server", () => {
   expect(settingsFor({ HOMESCROLL_CLASSIFIER: 'local' }).llm).toBeUndefined();
 });
 
+test('the default prices are known to hold only for the default model', () => {
+  expect(settingsFor({ OPENROUTER_API_KEY: 'k' }).llm?.arePricesKnown).toBe(true);
+  expect(settingsFor({ LLM_MODEL: 'dear' }).llm?.arePricesKnown).toBe(false);
+  expect(settingsFor({ LLM_PRICES: '2.5,10' }).llm?.arePricesKnown).toBe(true);
+});
+
 test.each([
   [{ HOMESCROLL_CLASSIFIER: 'llm-only' }, /Set OPENROUTER_API_KEY or LLM_BASE_URL/],
   [{ LLM_API_KEY: 'hunter2' }, /Set LLM_BASE_URL/],

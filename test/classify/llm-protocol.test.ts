@@ -58,6 +58,10 @@ test.each([
   ['{"results":[{"id":7,"personal":true},{"id":7,"personal":false},{"id":8,"personal":true}]}', [undefined, true]],
   ['{"results":[{"id":7,"personal":"no"},{"id":8,"personal":null},null]}', [undefined, undefined]],
   ['{"results":[{"id":7,"personal":fal', [undefined, undefined]],
+  ['{"results":[{"id":7,"personal":true,"topics":["art"]},{"id":8,"personal":false,"summ', [true, undefined]],
+  ['Here they are: {"results":[{"id":7,"personal":true},{"id":8,"personal":false}]} Done!', [true, false]],
+  ['<think>Perhaps {"id":7,"personal":false}, or', [undefined, undefined]],
+  ['[{"id":7,"personal":true,"summary":"{\\"id\\":8,\\"personal\\":false}"},{"id', [undefined, undefined]],
   ['I cannot help with that.', [undefined, undefined]],
 ])('verdicts are matched by id in %s', (content, expected) => {
   expect(readOpinions(content, [7, 8]).map((opinion) => opinion?.personal)).toEqual(expected);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { CONTROL } from '../../activities/classify/llm/retries.ts';
+import { CONTROL, CONTROL_ATTEMPT } from '../../activities/classify/llm/retries.ts';
 import { completion, failure, type LlmCall, USAGE, verdicts } from './fake-llm.ts';
 import { useQueue } from './queue.ts';
 import { subjectNamed, subjects } from './subjects.ts';
@@ -62,6 +62,20 @@ test.each([
   expect(await queue.counts()).toMatchObject({ accepted: 40, pending: 0 });
 });
 
+test('a model that answers only the test page stalls the crawl, and a resume goes on in spite of it', async () => {
+  await queue.add(subjects('ann', 30));
+  await queue.database.query('update llm_queue set attempts = $1', [CONTROL_ATTEMPT]);
+  const rambling = completion('', { choice: { finish_reason: 'length' } });
+  queue.llm.reply = ({ pages }) => (pages[0].url === CONTROL.url ? undefined : rambling);
+  for (const unclassifiable of [10, 20]) {
+    expect(await queue.drain()).toEqual({ kind: 'stall', message: expect.stringMatching(/reasoning.*in a row/) });
+    expect((await queue.counts()).rejected).toEqual({ unclassifiable });
+  }
+  queue.llm.reply = () => undefined;
+  await queue.drain();
+  expect(await queue.counts()).toMatchObject({ accepted: 10, pending: 0 });
+});
+
 test('an outage gives no page up, however long it lasts', async () => {
   await queue.add(subjects('ann', 1));
   queue.llm.reply = () => (queue.llm.calls.length <= 15 ? failure(500) : undefined);
@@ -107,6 +121,16 @@ test.each([
 
   await queue.drain({ budget: 1 });
   expect([(await queue.counts()).accepted, queue.llm.asked().length]).toEqual([200, 200]);
+});
+
+test("a budget is not kept by another model's prices", async () => {
+  await queue.add(subjects('ann', 30));
+  const unpriced = { arePricesKnown: false, budget: 1, callsAtOnce: 1 };
+  queue.llm.reply = ({ pages }) =>
+    queue.llm.calls.length === 1 ? undefined : completion(verdicts(pages), { usage: null });
+  expect(await queue.drain(unpriced)).toEqual({ kind: 'stall', message: expect.stringContaining('Set LLM_PRICES') });
+  expect((await queue.counts()).accepted).toBe(20);
+  expect(await queue.drain({ ...unpriced, budget: undefined })).toEqual({ kind: 'drained' });
 });
 
 test('a worker that was given up for dead changes nothing when it wakes', async () => {

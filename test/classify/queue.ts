@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, beforeEach } from 'vitest';
 import { candidateKey } from '../../activities/candidates/url-key.ts';
 import { LlmClient } from '../../activities/classify/llm/client.ts';
+import { LosingStreak } from '../../activities/classify/llm/retries.ts';
 import { Round } from '../../activities/classify/llm/round.ts';
 import type { LlmSettings } from '../../activities/classify/settings.ts';
 import { Policies } from '../../activities/classify/triage.ts';
@@ -26,6 +27,7 @@ export function useQueue() {
     database: undefined as unknown as Awaited<ReturnType<typeof migratedDatabase>>,
     llm: undefined as unknown as FakeLlm,
     crawlId: 0,
+    streak: new LosingStreak(),
     counts: () => readCounts(queue.database.db, queue.crawlId),
 
     async add(subjects: Subject[]) {
@@ -52,7 +54,7 @@ export function useQueue() {
       const lease = { crawlId: queue.crawlId, token: randomUUID() };
       const parts = { db, llm: settings && new LlmClient(settings), policies: new Policies(db, settings), lease };
       const heartbeat = setInterval(() => renewLease(db, lease).catch(() => {}), 2_000);
-      return new Round({ ...parts, budget, stop: signal, abandon: signal })
+      return new Round({ ...parts, streak: queue.streak, budget, stop: signal, abandon: signal })
         .run()
         .finally(() => clearInterval(heartbeat));
     },
@@ -90,6 +92,7 @@ export function useQueue() {
     await queue.database.query(`
       truncate llm_verdicts restart identity; delete from candidates; delete from llm_calls; delete from trainings;
       delete from sites; delete from llm_pace; insert into llm_pace default values`);
+    queue.streak.forgive();
     await queue.newCrawl();
   });
   afterAll(async () => {

@@ -30,6 +30,7 @@ export const llmSettings = (baseUrl: string, changes: Partial<LlmSettings> = {})
   timeoutMs: 60_000,
   backoffMs: 1,
   prices: { input: 0.075, output: 0.2 },
+  arePricesKnown: true,
   auditShare: 1,
   minAgreement: 0.96,
   ...changes,

@@ -1,6 +1,6 @@
 import { Piscina } from 'piscina';
 import type { Db } from '../../../db/database.ts';
-import { forgetExamplesBefore, readExamples } from '../../../db/llm-verdicts.ts';
+import { MAX_EXAMPLES, readExamples } from '../../../db/llm-verdicts.ts';
 import { countLessons, readAdopted, recordTraining } from '../../../db/trainings.ts';
 import { siblingModule } from '../../runtime/guarded-pool.ts';
 import type { ModelInput, Weights } from '../model/model.ts';
@@ -10,9 +10,6 @@ import type contest from './contest.ts';
 import type { Entry, Lesson } from './contest.ts';
 
 export type { Lesson };
-
-// About 100 MB of text.
-const MAX_EXAMPLES = 20_000;
 
 /** Lessons thin out as verdicts add up, since each new model has to earn its trust again. */
 export async function isLessonDue(db: Db, { learnAfter }: LlmSettings): Promise<boolean> {
@@ -26,11 +23,10 @@ export async function learn(
   db: Db,
   { corpus = [], stop }: { corpus?: Example[]; stop?: AbortSignal },
 ): Promise<Lesson> {
-  const verdicts = await readExamples<ModelInput>(db, MAX_EXAMPLES);
+  const verdicts = await readExamples<ModelInput>(db);
   const entry: Entry = { verdicts, corpus, current: (await readAdopted<Weights>(db))?.weights ?? undefined };
   const { lesson, weights } = await contestInThread(entry, stop);
   await recordTraining(db, verdicts.at(-1)?.id ?? 0, weights);
-  await forgetExamplesBefore(db, verdicts[0]?.id ?? 0);
   return lesson;
 }
 

@@ -8,6 +8,7 @@ import { isLessonDue, type Lesson, learn } from '../learn/learn.ts';
 import type { ClassifySettings } from '../settings.ts';
 import { Policies } from '../triage.ts';
 import { LlmClient } from './client.ts';
+import { LosingStreak } from './retries.ts';
 import { Round } from './round.ts';
 
 export interface LlmActivities {
@@ -23,6 +24,7 @@ const SHUTDOWN_GRACE_MS = 5_000;
 export function createLlmActivities(db: Db, settings: ClassifySettings): LlmActivities {
   const llm = settings.llm && new LlmClient(settings.llm);
   const policies = new Policies(db, settings.llm);
+  const streak = new LosingStreak();
   return {
     judgePages({ crawlId, budget }) {
       const context = Context.current();
@@ -32,7 +34,7 @@ export function createLlmActivities(db: Db, settings: ClassifySettings): LlmActi
         if (context.cancellationDetails?.workerShutdown) setTimeout(() => abandon.abort(), SHUTDOWN_GRACE_MS).unref();
       });
       const lease = { crawlId, token: randomUUID() };
-      const round = new Round({ db, llm, policies, lease, budget, stop, abandon: abandon.signal });
+      const round = new Round({ db, llm, policies, streak, lease, budget, stop, abandon: abandon.signal });
       // A fault in renewing will be met, and reported, by the round's own next write.
       return withHeartbeat(
         () => round.run(),

@@ -17,6 +17,10 @@ export interface Answer {
 
 const MAX_REPLY_BYTES = 1024 * 1024;
 const PREFER_PARASAIL = { provider: { order: ['parasail'], allow_fallbacks: true, require_parameters: true } };
+const ENDINGS = new Map([
+  ['stop', 'its reply lacked the JSON that was asked for'],
+  ['length', 'its reply ran too long, as those of reasoning models do'],
+]);
 
 const Choice = z.object({
   error: z.unknown().optional(),
@@ -103,7 +107,8 @@ export class LlmClient {
     const isRefusal = choice?.finish_reason === 'content_filter';
     const opinions = isRefusal ? [] : readOpinions(choice?.message?.content ?? '', question.ids);
     if (!isRefusal && opinions.every(Boolean)) return { opinions, bill };
-    const message = `The LLM gave no verdict${choice?.finish_reason ? ` (${this.#quote(choice.finish_reason)})` : ''}`;
+    const ending = choice?.finish_reason ?? 'stop';
+    const message = `The LLM gave no verdict (${ENDINGS.get(ending) ?? this.#quote(ending)})`;
     return { opinions, bill, fault: { kind: 'unusable', message } };
   }
 

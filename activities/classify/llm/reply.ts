@@ -30,10 +30,10 @@ const Results = z.union([
 
 /** The opinion on each of `ids`, in their order. An id that is given both answers has none. */
 export function readOpinions(content: string, ids: number[]): (Opinion | undefined)[] {
-  // Servers that ignore the schema let a model think aloud first, or fence its JSON.
-  const answer = content.replace(/^\s*<think>.*?<\/think>/s, '');
-  const json = parseJson(answer) ?? parseJson(/```(?:json)?(.*)```/s.exec(answer)?.[1] ?? '');
-  const results = (Results.safeParse(json).data ?? []).flatMap((result) => Result.safeParse(result).data ?? []);
+  const answer = content.replace(/^\s*<think>.*?(?:<\/think>|$)/s, '');
+  // A reply that is cut short, fenced or wrapped in talk is paid for all the same, so its whole results are kept.
+  const given = Results.safeParse(parseJson(answer)).data ?? answer.match(/\{[^{}]*\}/g)?.map(parseJson) ?? [];
+  const results = given.flatMap((result) => Result.safeParse(result).data ?? []);
   return ids.map((id) => {
     const [first, ...repeats] = results.filter((result) => result.id === id).map(({ id: _, ...opinion }) => opinion);
     return repeats.every(({ personal }) => personal === first?.personal) ? first : undefined;

@@ -1,6 +1,7 @@
 // A page that gets no verdict is asked about in ever smaller company, and then alone. Before it is given up, a control
 // page takes its turn, to tell a bad page from a broken LLM.
 import type { Subject } from '../verdict.ts';
+import type { Answer } from './client.ts';
 import type { Fault } from './faults.ts';
 
 /** The attempt that is spent on the control page. One more follows it. */
@@ -15,6 +16,28 @@ export const CONTROL: Subject = {
 
 /** The most pages in a call, by their attempts so far. Later attempts are made alone. */
 export const callSizes = (pagesPerCall: number): number[] => [1, 3, 9].map((part) => Math.ceil(pagesPerCall / part));
+
+// Real pages that are refused one after another, with no verdict between, point to the model.
+const MOST_GIVEN_UP_IN_A_ROW = 10;
+
+/** Catches an LLM that answers the control page but no real one, and would have every page of a crawl given up. */
+export class LosingStreak {
+  #givenUp = 0;
+
+  /** The fault to act on, after a call about pages with `attempts`. */
+  review(attempts: number, { opinions, fault }: Answer): Fault | undefined {
+    if (attempts !== CONTROL_ATTEMPT && opinions.some(Boolean)) this.#givenUp = 0;
+    if (!fault || nextStep(attempts, fault).attempts !== undefined) return fault;
+    if (++this.#givenUp <= MOST_GIVEN_UP_IN_A_ROW) return fault;
+    const advice = 'Unless the pages are to blame, choose another LLM_MODEL and restart';
+    return { kind: 'fatal', message: `${fault.message}, on over ${MOST_GIVEN_UP_IN_A_ROW} pages in a row. ${advice}` };
+  }
+
+  /** The operator has been told, and may resume in spite of it. */
+  forgive(): void {
+    this.#givenUp = 0;
+  }
+}
 
 export interface NextStep {
   /** Absent if the page is to be given up. */

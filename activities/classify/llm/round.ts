@@ -11,13 +11,15 @@ import type { LlmClient } from './client.ts';
 import { type Case, gather } from './gather.ts';
 import { questionAbout } from './prompt.ts';
 import { type Call, recordCall } from './record.ts';
-import { CONTROL, CONTROL_ATTEMPT } from './retries.ts';
+import { CONTROL, CONTROL_ATTEMPT, type LosingStreak } from './retries.ts';
 
 export interface RoundParts {
   db: Db;
   /** On a worker that has none, the built-in model settles what waits. */
   llm?: LlmClient;
   policies: Policies;
+  /** Outlasts a round, which may be a single call. */
+  streak: LosingStreak;
   lease: LlmLease;
   budget?: number;
   /** Start no more calls. */
@@ -30,6 +32,8 @@ const LOOK_AGAIN_MS = 1_000;
 // While the crawl is still fetching, a call waits this long to be filled.
 const PATIENCE_MS = 5_000;
 const PAGES_WITHOUT_LLM = 200;
+const NO_PRICES =
+  'The LLM reports no cost, so the budget cannot be kept. Set LLM_PRICES to its dollars for a million tokens in and out, such as 2.5,10, and restart';
 const WAIT: JudgingEnd = { kind: 'wait', ms: LOOK_AGAIN_MS };
 
 /** Keeps calls in flight for one crawl, until there is nothing to do but wait. */
@@ -47,7 +51,9 @@ export class Round {
   async run(): Promise<JudgingEnd> {
     const end = await this.#dispatch().finally(() => Promise.all(this.#calls.keys()));
     if (this.#errors.length > 0) throw this.#errors[0];
-    return this.#stall ? { kind: 'stall', message: `${this.#stall}, then run homescroll resume.` } : end;
+    if (!this.#stall) return end;
+    this.#parts.streak.forgive();
+    return { kind: 'stall', message: `${this.#stall}, then run homescroll resume.` };
   }
 
   async #dispatch(): Promise<JudgingEnd> {
@@ -115,8 +121,11 @@ export class Round {
   }
 
   async #make(llm: LlmClient, call: Call): Promise<void> {
-    const { db, abandon } = this.#parts;
+    const { db, abandon, streak, budget } = this.#parts;
     const answer = await llm.ask(call.question, abandon);
+    answer.fault = streak.review(call.cases[0]?.attempts ?? 0, answer);
+    const isUnbilled = answer.opinions.some(Boolean) && answer.bill.estimatedDollars > 0;
+    if (budget !== undefined && isUnbilled && !llm.settings.arePricesKnown) this.#stall ??= NO_PRICES;
     for (;;) {
       try {
         const stall = await recordCall(db, llm, call, answer);
