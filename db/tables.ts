@@ -51,5 +51,5 @@ export interface Tables {
     tally: Record<string, number> | null;
   };
   upload_parts: { upload_id: string; position: number; bytes: Buffer; created_at: Generated<Date> };
-  workers: { id: string; name: string; seen_at: Date };
+  workers: { id: string; name: string; queues: string[]; seen_at: Date };
 }

@@ -6,10 +6,10 @@ import { inMs } from './fragments.ts';
 export const REPORT_EVERY_MS = 2_000;
 const ALIVE_FOR_MS = 3 * REPORT_EVERY_MS;
 
-export async function reportWorker(db: Db, id: string, name: string): Promise<void> {
+export async function reportWorker(db: Db, worker: { id: string; name: string; queues: string[] }): Promise<void> {
   await db
     .insertInto('workers')
-    .values({ id, name, seen_at: sql`now()` })
+    .values({ ...worker, seen_at: sql`now()` })
     .onConflict((conflict) => conflict.column('id').doUpdateSet({ seen_at: sql`now()` }))
     .execute();
 }
@@ -22,7 +22,8 @@ export async function retireWorker(db: Db, id: string): Promise<void> {
     .execute();
 }
 
-export async function liveWorkers(db: Db): Promise<string[]> {
-  const rows = await db.selectFrom('workers').select('name').where('seen_at', '>', inMs(-ALIVE_FOR_MS)).execute();
-  return rows.map(({ name }) => name);
+/** The names of those that serve `queue`, or any queue. */
+export async function liveWorkers(db: Db, queue?: string): Promise<string[]> {
+  const rows = await db.selectFrom('workers').selectAll().where('seen_at', '>', inMs(-ALIVE_FOR_MS)).execute();
+  return rows.filter(({ queues }) => !queue || queues.includes(queue)).map(({ name }) => name);
 }

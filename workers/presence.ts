@@ -4,14 +4,13 @@ import type { Db } from '../db/database.ts';
 import { REPORT_EVERY_MS, reportWorker, retireWorker } from '../db/workers.ts';
 
 /** Tells commands that this worker is there, until the returned function is called. */
-export async function announceWorker(db: Db): Promise<() => Promise<void>> {
-  const id = randomUUID();
-  const name = `${process.pid}@${hostname()}`;
-  await reportWorker(db, id, name);
+export async function announceWorker(db: Db, queues: readonly string[]): Promise<() => Promise<void>> {
+  const worker = { id: randomUUID(), name: `${process.pid}@${hostname()}`, queues: [...queues] };
+  await reportWorker(db, worker);
   // While the database is away there is nobody to tell.
-  const timer = setInterval(() => reportWorker(db, id, name).catch(() => {}), REPORT_EVERY_MS);
+  const timer = setInterval(() => reportWorker(db, worker).catch(() => {}), REPORT_EVERY_MS);
   return async () => {
     clearInterval(timer);
-    await retireWorker(db, id).catch(() => {});
+    await retireWorker(db, worker.id).catch(() => {});
   };
 }

@@ -3,6 +3,8 @@ import type { Progress, ShardResult } from './types.ts';
 
 export const CRAWL_QUEUE = 'crawl';
 export const LLM_QUEUE = 'llm';
+export const QUEUES = [CRAWL_QUEUE, LLM_QUEUE] as const;
+export type Queue = (typeof QUEUES)[number];
 
 export const pauseSignal = defineSignal('pause');
 export const resumeSignal = defineSignal<[{ llmBudget?: number }?]>('resume');

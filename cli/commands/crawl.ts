@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Db } from '../../db/database.ts';
 import { liveWorkers, REPORT_EVERY_MS } from '../../db/workers.ts';
+import { CRAWL_QUEUE } from '../../workflows/messages.ts';
 import { type Ending, followCrawls, totalOf } from '../crawls/follow-all.ts';
 import { type CrawlOptions, startCrawls } from '../crawls/start.ts';
 import { lackOf, targetsNamed } from '../crawls/targets.ts';
@@ -24,7 +25,7 @@ export async function crawl(name: string, options: CrawlOptions & { json?: boole
   await using cleanup = new AsyncDisposableStack();
   const { db, temporal } = await connectServices(cleanup, services);
   const { client } = temporal;
-  const hasWorker = (await liveWorkers(db)).length > 0;
+  const hasWorker = (await liveWorkers(db, CRAWL_QUEUE)).length > 0;
   // A worker that is running has settings of its own, and will speak for itself.
   const lack = hasWorker ? undefined : targets.sources?.map((source) => lackOf(source, options)).find(Boolean);
   if (lack) throw new UserError(lack);
@@ -81,7 +82,7 @@ async function noWorkerLeft(db: Db, work: Promise<unknown>): Promise<boolean> {
   );
   do {
     // While the database is away, nothing can be known, and no worker could work.
-    if ((await liveWorkers(db).catch(() => undefined))?.length === 0) return true;
+    if ((await liveWorkers(db, CRAWL_QUEUE).catch(() => undefined))?.length === 0) return true;
   } while (!(await Promise.race([ended, sleep(REPORT_EVERY_MS, false)])));
   return false;
 }

@@ -1,3 +1,4 @@
+import type { Queue } from '../../workflows/messages.ts';
 import { aborted, interruption } from '../interrupt.ts';
 import { createLog } from '../output/log.ts';
 import { runWorker } from '../run-worker.ts';
@@ -5,7 +6,7 @@ import { connectServices } from '../services/connect.ts';
 import { readServiceSettings } from '../settings/services.ts';
 import { readWorkerSettings, remindOfContact } from '../settings/worker.ts';
 
-export async function worker(): Promise<void> {
+export async function worker({ queue }: { queue?: Queue }): Promise<void> {
   const services = readServiceSettings({ strictPorts: false });
   const settings = readWorkerSettings();
   const log = createLog();
@@ -13,7 +14,8 @@ export async function worker(): Promise<void> {
   remindOfContact();
 
   await using cleanup = new AsyncDisposableStack();
-  const { ended } = await runWorker(cleanup, { ...(await connectServices(cleanup, services)), settings, log });
+  const { db, temporal } = await connectServices(cleanup, services);
+  const { ended } = await runWorker(cleanup, { db, temporal, settings, log, queues: queue && [queue] });
   log.info('The worker is ready.');
   await Promise.race([aborted(stop), ended]);
 }

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { column, limit, llmBudget, tag } from './options.ts';
 import { depth, fresh, from, TARGET } from './source-options.ts';
 
@@ -24,7 +24,8 @@ export function addRunCommands(program: Command): void {
   program
     .command('worker')
     .description('run only a worker')
-    .action(async () => (await import('../commands/worker.ts')).worker());
+    .addOption(new Option('--queue <name>', 'serve this task queue alone').choices(['crawl', 'llm']))
+    .action(async (options) => (await import('../commands/worker.ts')).worker(options));
   program
     .command('serve')
     .description('run only the feed')

@@ -110,6 +110,6 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       primary key (upload_id, position)
     );
 
-    create table workers (id uuid primary key, name text not null, seen_at timestamptz not null);
+    create table workers (id uuid primary key, name text not null, queues text[] not null, seen_at timestamptz not null);
   `.execute(db);
 }

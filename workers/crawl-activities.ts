@@ -1,0 +1,34 @@
+import { createClassifyActivities } from '../activities/classify/activities.ts';
+import { createConvertActivities } from '../activities/convert/activities.ts';
+import { Converter } from '../activities/convert/converter.ts';
+import { createCrawlActivities } from '../activities/crawl/activities.ts';
+import { createEmbedActivities } from '../activities/embed/activities.ts';
+import { createFetchActivities } from '../activities/fetch/activities.ts';
+import { Fetcher } from '../activities/fetch/fetcher.ts';
+import type { LongActivities, QuickActivities } from '../activities/index.ts';
+import { createSourceActivities } from '../activities/sources/activities.ts';
+import { createValidateActivities } from '../activities/validate/activities.ts';
+import { createRecheckActivities } from '../activities/validate/recheck.ts';
+import type { Db } from '../db/database.ts';
+import { latestCrawledUrls } from '../db/sites.ts';
+import type { WorkerSettings } from './settings.ts';
+
+/** Everything on the `crawl` queue. They share one fetcher, so that its limits hold over them all. */
+export function createCrawlQueueActivities(
+  cleanup: AsyncDisposableStack,
+  db: Db,
+  settings: WorkerSettings,
+): LongActivities & QuickActivities {
+  const fetcher = cleanup.adopt(new Fetcher(settings.fetch, () => latestCrawledUrls(db, 3)), (it) => it.close());
+  const converter = cleanup.adopt(new Converter(), (it) => it.close());
+  return {
+    ...createCrawlActivities(db),
+    ...createSourceActivities(db, settings.sources),
+    ...createFetchActivities(db, fetcher, settings.classify),
+    ...createValidateActivities(db, settings.validate),
+    ...createConvertActivities(db, converter),
+    ...createClassifyActivities(db, settings),
+    ...createRecheckActivities(db, fetcher),
+    ...createEmbedActivities(db, settings.embed),
+  };
+}
