@@ -13,6 +13,7 @@ import { describeApi } from './http/openapi.ts';
 import { mount, route } from './http/route.ts';
 import { limitRate, sameOriginOnly, securityHeaders } from './http/security.ts';
 import { identifyVisitor } from './http/visitor.ts';
+import { ownerPages } from './owners/pages.ts';
 import * as replies from './replies.ts';
 import { feedRoutes } from './routes/feed.ts';
 import { findingRoutes } from './routes/finding.ts';
@@ -51,6 +52,7 @@ export async function createApp(parts: ApiParts): Promise<Express> {
       .json({ ok });
   });
   app.use('/api', await createApi(parts), notFound);
+  app.use('/crawler', ownerPages(parts));
   app.use(compression(), clientFiles(), notFound);
   app.use(replyToErrors(log));
   return app;

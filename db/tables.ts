@@ -12,6 +12,8 @@ export interface Tables {
     score: Generated<number>;
     views: Generated<number>;
     hidden: Generated<boolean>;
+    lapse: string | null;
+    decision: boolean | null;
     title: Generated<string>;
     description: Generated<string>;
     language: string | null;

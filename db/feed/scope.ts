@@ -20,7 +20,8 @@ export const UNKNOWN_LANGUAGE = 'und';
 export function inScope(scope: Scope, reach: 'few' | 'all' = 'few'): RawBuilder<boolean> {
   const { minScore, minPersonalScore, adult, topic, kind, source, language, framing } = scope;
   const conditions = [
-    sql`not s.hidden and s.score >= ${minScore} and coalesce(s.personal_score >= ${minPersonalScore}, true)`,
+    sql`not s.hidden and s.lapse is null and s.score >= ${minScore}`,
+    sql`coalesce(s.decision, s.personal_score >= ${minPersonalScore}, true)`,
     !adult && sql`not s.adult`,
     framing && sql`(s.frame_policy is null or s.frame_policy = any(${framing.policies}))`,
     framing?.httpsOnly && sql`starts_with(s.url, 'https:')`,

@@ -16,6 +16,10 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       views integer not null default 0,
       -- Taken down by the operator. A new crawl does not bring it back.
       hidden boolean not null default false,
+      -- Why a recheck has taken it out of the feed, until it recovers.
+      lapse text,
+      -- The operator's word on whether it is personal, which overrides any classifier.
+      decision boolean,
       title text not null default '',
       description text not null default '',
       language text,
