@@ -63,11 +63,11 @@ export async function* render(format: TextFormat, sites: AsyncIterable<Site[]>):
   yield format.tail ?? '';
 }
 
-function csvCell(value: unknown): string {
+export function csvCell(value: unknown): string {
   if (value instanceof Date) return value.toISOString();
   if (Array.isArray(value)) return csvCell(value.join(' '));
   if (typeof value !== 'string') return String(value ?? '');
-  // A spreadsheet would run a title that starts like a formula.
+  // A spreadsheet would run a title or tag that starts like a formula.
   const text = /^[\s]*[=+\-@]|^[\t\r]/.test(value) ? `'${value}` : value;
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }

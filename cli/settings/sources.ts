@@ -1,3 +1,4 @@
+import { Resolver } from 'node:dns';
 import { parseNetwork } from '../../activities/fetch/address-policy.ts';
 import { SOURCES } from '../../activities/sources/registry.ts';
 import { type SourceSettings, settingName } from '../../activities/sources/settings.ts';
@@ -5,10 +6,17 @@ import type { Source } from '../../activities/sources/source.ts';
 import { list, setting } from './read.ts';
 import { readUserAgent } from './user-agent.ts';
 
-export const readSourceSettings = (): SourceSettings => ({
+type NetworkSettings = Omit<SourceSettings, 'values'>;
+
+/** What the sources share with the fetcher. */
+export const readNetworkSettings = (): NetworkSettings => ({
   userAgent: readUserAgent(),
-  dnsServers: list('HOMESCROLL_DNS_SERVERS', 'IP addresses', String) ?? [],
-  allowedNetworks: list('HOMESCROLL_ALLOW_NETS', 'CIDR ranges', parseNetwork) ?? [],
+  dnsServers: list('HOMESCROLL_DNS_SERVERS', 'IP addresses, such as 192.0.2.1,192.0.2.2:5353', dnsServer) ?? [],
+  allowedNetworks: list('HOMESCROLL_ALLOW_NETS', 'CIDR ranges, such as 127.0.0.0/8,::1/128', parseNetwork) ?? [],
+});
+
+export const readSourceSettings = (network = readNetworkSettings()): SourceSettings => ({
+  ...network,
   values: Object.fromEntries(SOURCES.map((source) => [source.name, readValues(source)])),
 });
 
@@ -18,4 +26,12 @@ function readValues({ name, settings }: Source): Record<string, unknown> {
     setting(settingName(name, key), expected, parse) ?? fallback,
   ]);
   return Object.fromEntries(values);
+}
+
+function dnsServer(text: string): string | undefined {
+  // Node aborts, rather than throws, on a port that is out of range.
+  const port = /^(?:\[.*\]|[\d.]+):(\d+)$/.exec(text)?.[1];
+  if (port && (Number(port) < 1 || Number(port) > 65_535)) return undefined;
+  new Resolver().setServers([text]);
+  return text;
 }

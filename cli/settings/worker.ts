@@ -1,17 +1,16 @@
-import { Resolver } from 'node:dns';
-import { parseNetwork } from '../../activities/fetch/address-policy.ts';
 import type { WorkerSettings } from '../../workers/settings.ts';
 import { say } from '../output/terminal.ts';
 import { readClassifySettings } from './classify.ts';
 import { readEmbedSettings } from './embed.ts';
 import { list, wholeNumber } from './read.ts';
-import { readSourceSettings } from './sources.ts';
-import { readContact, readUserAgent } from './user-agent.ts';
+import { readNetworkSettings, readSourceSettings } from './sources.ts';
+import { readContact } from './user-agent.ts';
 
 export function readWorkerSettings(): WorkerSettings {
+  const network = readNetworkSettings();
   return {
     fetch: {
-      userAgent: readUserAgent(),
+      ...network,
       deadlineMs: wholeNumber('HOMESCROLL_TIMEOUT_MS', 100, 120_000) ?? 10_000,
       limits: {
         total: wholeNumber('HOMESCROLL_IN_FLIGHT', 1, 10_000) ?? 300,
@@ -19,11 +18,9 @@ export function readWorkerSettings(): WorkerSettings {
         perPlatform: wholeNumber('HOMESCROLL_PER_PLATFORM', 1, 10_000) ?? 16,
         perAddress: wholeNumber('HOMESCROLL_PER_ADDRESS', 1, 10_000) ?? 32,
       },
-      dnsServers: list('HOMESCROLL_DNS_SERVERS', 'IP addresses, such as 192.0.2.1,192.0.2.2:5353', dnsServer) ?? [],
-      allowedNetworks: list('HOMESCROLL_ALLOW_NETS', 'CIDR ranges, such as 127.0.0.0/8,::1/128', parseNetwork) ?? [],
     },
     validate: { maxResponseMs: wholeNumber('HOMESCROLL_MAX_RESPONSE_MS', 1, 120_000) },
-    sources: readSourceSettings(),
+    sources: readSourceSettings(network),
     classify: readClassifySettings(),
     embed: readEmbedSettings(),
     retryDelaysMs: readRetryDelays() ?? [10_000, 60_000],
@@ -32,14 +29,6 @@ export function readWorkerSettings(): WorkerSettings {
 
 export function remindOfContact(): void {
   if (!readContact()) say('Set HOMESCROLL_CONTACT to a URL or e-mail address, so that site owners can reach you.');
-}
-
-function dnsServer(text: string): string | undefined {
-  // Node aborts, rather than throws, on a port that is out of range.
-  const port = /^(?:\[.*\]|[\d.]+):(\d+)$/.exec(text)?.[1];
-  if (port && (Number(port) < 1 || Number(port) > 65_535)) return undefined;
-  new Resolver().setServers([text]);
-  return text;
 }
 
 function readRetryDelays(): number[] | undefined {
