@@ -9,11 +9,13 @@ export interface Entry {
   note: string | null;
 }
 
-/** Queues a key, or with `done` finishes it. A key keeps its lowest rank and first note, and is never queued twice. */
+/** Queues a key, or with `done` finishes it. A key keeps its lowest rank and first note, and is queued once. */
 export interface Mark extends Partial<Entry> {
   list: string;
   key: string;
   done?: boolean;
+  /** Queues a finished key once more, if this rank is lower than the one it was finished at. */
+  reopens?: boolean;
 }
 
 export interface Frontier {
@@ -46,6 +48,14 @@ export const frontierOf = (db: Db, source: string): Frontier => ({
 
 export async function applyMarks(tx: Tx, source: string, marks: Mark[]): Promise<void> {
   if (marks.length === 0) return;
+  const reopening = marks.filter(({ reopens }) => reopens);
+  if (reopening.length > 0) {
+    await sql`
+      update frontier set done = false where ctid = any(array(
+        select (select ctid from frontier where source = ${source} and list = m.list and key = m.key and done and rank > m.rank)
+        from ${records(reopening, 'list text, key text, rank bigint')} m
+      ))`.execute(tx);
+  }
   const rows = records(
     marks.map((mark, at) => ({ ...mark, at })),
     'list text, key text, rank bigint, note text, done boolean, at integer',

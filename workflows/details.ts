@@ -1,4 +1,5 @@
 // The Markdown that the Temporal Web UI shows as a workflow's current details.
+import type { Harvest } from './harvest-types.ts';
 import type { LlmUsage } from './judging-types.ts';
 import type { Progress, ShardResult } from './types.ts';
 
@@ -12,6 +13,9 @@ export function describeCrawl(label: string, progress: Progress): string {
   return [
     `**${asText(label)}** is ${progress.state}. ${asText(progress.message ?? '')}`,
     `${bar} ${number(settled)} of ${number(candidates)} candidates${harvest.done ? '' : ' so far'}`,
+    harvestNews(harvest)
+      .map((line) => `- ${asText(line)}`)
+      .join('\n'),
     `Shards: ${shards.running} running, ${shards.completed} completed, ${shards.failed} failed.`,
     llm ? `${describeUsage(llm)} ${number(progress.judging)} pages wait for it. ${asText(llm.trouble ?? '')}` : '',
     harvest.badRows > 0 ? `${number(harvest.badRows)} bad rows were skipped; the progress query lists the first.` : '',
@@ -20,6 +24,12 @@ export function describeCrawl(label: string, progress: Progress): string {
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+/** What a harvest has skipped, and what it is waiting for. */
+export function harvestNews(harvest: Harvest | undefined): string[] {
+  const waits = harvest?.done ? [] : Object.values(harvest?.methods ?? {}).flatMap(({ waiting }) => waiting ?? []);
+  return [...new Set([...(harvest?.notices ?? []), ...waits])];
 }
 
 export function describeShard({ claimed, tally }: ShardResult): string {

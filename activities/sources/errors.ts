@@ -3,6 +3,8 @@ export class SourceError extends Error {
   override name = 'SourceError';
 }
 
+type Circumstances = Partial<Pick<TryLater, 'waitMs' | 'unanswered' | 'crashed'>>;
+
 /** The service is busy or away. The page is read again after a durable wait. */
 export class TryLater extends Error {
   override name = 'TryLater';
@@ -10,11 +12,14 @@ export class TryLater extends Error {
   readonly waitMs: number | undefined;
   /** The request may have been served, and charged for, although no reply came. */
   readonly unanswered: boolean;
+  /** The service is up, and failed at this request. If that lasts, the fault lies with what was asked for. */
+  readonly crashed: boolean;
 
-  constructor(message: string, { waitMs, unanswered = false }: { waitMs?: number; unanswered?: boolean } = {}) {
+  constructor(message: string, { waitMs, unanswered = false, crashed = false }: Circumstances = {}) {
     super(message);
     this.waitMs = waitMs;
     this.unanswered = unanswered;
+    this.crashed = crashed;
   }
 }
 

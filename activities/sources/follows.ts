@@ -1,6 +1,6 @@
 // Breadth-first over who follows whom. The frontier's rank is the depth, so a later crawl can go deeper.
 import type { Entry, Mark } from '../../db/frontier.ts';
-import { SourceError } from './errors.ts';
+import { SourceError, TryLater } from './errors.ts';
 import { linksOf, type Profile } from './profile.ts';
 import type { Method, Page, Tools } from './source.ts';
 
@@ -33,6 +33,9 @@ export interface WalkCursor {
   account: Entry;
   token: string;
   emptyPages: number;
+  pages: number;
+  /** The token after page 1, 2, 4, 8 and so on. A list that goes round in a circle comes back to it. */
+  landmark: string;
 }
 
 export interface Walk {
@@ -43,19 +46,35 @@ export interface Walk {
 export function walkFollows(graph: FollowGraph, walk: Walk): Method<WalkCursor>['read'] {
   return async (cursor, tools) => {
     const start = await startFromNext(graph, walk.from, tools);
-    if (start) return { ...start, cursor };
+    // An account that has just become a start is read from the top, since its follows are now nearer.
+    const isNearer = start?.marks?.some(
+      ({ key, rank }) => key === cursor?.account.key && rank === 0 && cursor.account.rank > 0,
+    );
+    if (start) return { ...start, cursor: isNearer ? undefined : cursor };
 
     const resumed = cursor && cursor.account.rank < walk.depth ? cursor : undefined;
     const account = resumed?.account ?? (await tools.frontier.next('accounts', 1, { below: walk.depth }))[0];
     if (!account) return 'idle';
-    const { accounts, next } = await graph.following(account.key, resumed?.token, tools);
+    const { accounts, next } = await followsOf(graph, account.key, resumed?.token, tools);
     const page = await meet(graph, accounts, account.rank + 1, tools);
     const emptyPages = accounts.length > 0 ? 0 : (resumed?.emptyPages ?? 0) + 1;
-    if (next && next !== resumed?.token && emptyPages < (graph.emptyPagesToEnd ?? 100)) {
-      return { ...page, cursor: { account, token: next, emptyPages } };
+    const repeats = next === resumed?.token || next === resumed?.landmark;
+    if (next && !repeats && emptyPages < (graph.emptyPagesToEnd ?? 100)) {
+      const pages = (resumed?.pages ?? 0) + 1;
+      const landmark = resumed && !Number.isInteger(Math.log2(pages)) ? resumed.landmark : next;
+      return { ...page, cursor: { account, token: next, emptyPages, pages, landmark } };
     }
-    return { ...page, marks: [...page.marks, { list: 'accounts', key: account.key, done: true }] };
+    return { ...page, marks: [...page.marks, { list: 'accounts', ...account, done: true }] };
   };
+}
+
+/** One account at which the service always fails must not hold up the walk. */
+function followsOf(graph: FollowGraph, id: string, token: string | undefined, tools: Tools): Promise<FollowsPage> {
+  return graph.following(id, token, tools).catch((error) => {
+    if (!(error instanceof TryLater && error.crashed && tools.service.skipsServerErrors)) throw error;
+    tools.service.skipped.add(`the follows of ${id}`);
+    return { accounts: [] };
+  });
 }
 
 /** Looks up a starting account that has not been yet. One that is missing is asked for again by the next crawl. */
@@ -73,7 +92,9 @@ async function startFromNext(graph: FollowGraph, from: string[], tools: Tools): 
     return { ...page, marks: [...page.marks, { list: 'starts', key: keyOf(name), done: true }] };
   }
   if (others.length === 0 && unknown.length === new Set(from.map(keyOf)).size) {
-    throw new SourceError(`no starting account, such as ${name}, exists and is public; name one that does.`);
+    throw new SourceError(
+      `no starting account, such as ${name}, exists and is public; cancel this crawl, and name one that does.`,
+    );
   }
   const notice = `skipped ${name}, which does not exist or is not public.`;
   return { marks: [{ list: missing, key: keyOf(name), done: true }], notice };
@@ -93,7 +114,10 @@ async function meet(
     profiles: unseen.length,
     candidates: shown.flatMap((account) => linksOf(graph.tag, account)),
     marks: [
-      ...[...open, ...fresh].map(({ id, hidden }) => ({ list: 'accounts', key: id, rank, done: hidden })),
+      // A new start can bring an account nearer, and so bring those whom it follows within the depth.
+      ...open.map(({ id }) => ({ list: 'accounts', key: id, rank, reopens: true })),
+      // At rank 0, so that nothing reopens them.
+      ...fresh.filter(({ hidden }) => hidden).map(({ id }) => ({ list: 'accounts', key: id, rank: 0, done: true })),
       ...shown.flatMap((account) => graph.marksFor?.(account) ?? []),
     ],
   };

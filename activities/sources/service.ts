@@ -36,6 +36,8 @@ export const bearer = (token: string | undefined): Request['headers'] => ({
 export class Service implements AsyncDisposable {
   /** Set once a server error has lasted so long that it must be that account's own. */
   skipsServerErrors = false;
+  /** What has been given up on for that reason, which the operator is told. */
+  readonly skipped = new Set<string>();
   readonly #options: ServiceOptions;
   readonly #dispatchers = new Map<string, Dispatcher>();
   #quietUntil = 0;
@@ -68,6 +70,7 @@ export class Service implements AsyncDisposable {
   async find(address: string, request: Request = {}): Promise<Reply | undefined> {
     const gone = [404, 410, ...(this.skipsServerErrors ? [500] : [])];
     const reply = await this.send(address, { ...request, allow: [...gone, ...(request.allow ?? [])] });
+    if (reply.status === 500) this.skipped.add(reply.where);
     return gone.includes(reply.status) ? undefined : reply;
   }
 
@@ -75,7 +78,7 @@ export class Service implements AsyncDisposable {
     const waitMs = askedWaitMs(status, headers);
     const meansSlowDown = status === 403 && (waitMs !== undefined || !this.#options.credentials);
     if (status === 429 || status === 408 || status >= 500 || meansSlowDown) {
-      return new TryLater(`${url.host} answered HTTP ${status}`, { waitMs });
+      return new TryLater(`${url.host} answered HTTP ${status}`, { waitMs, crashed: status === 500 });
     }
     if (status === 401 || status === 403) return this.refusal(`${url.host} answered HTTP ${status}`);
     return new SourceError(`${where} answered HTTP ${status}; check the source's settings.`);

@@ -25,6 +25,8 @@ export interface Method<Cursor = unknown> {
   credentials?: string;
   /** The server is a stranger's, so it is dialled only where a crawled site could be. */
   guarded?: boolean;
+  /** The other methods do without it, so what would stall the crawl only ends this method, with a notice. */
+  optional?: boolean;
   /** Reads one page, and may be repeated. `idle` means that its queue is empty for now. */
   read(cursor: Cursor | undefined, tools: Tools): Promise<Page<Cursor> | 'idle'>;
 }

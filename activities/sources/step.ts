@@ -100,6 +100,7 @@ class Step {
     const { db, crawl, settings } = this.#input;
     const [tally, service] = [this.#tally, this.#service];
     service.skipsServerErrors = tally.failures >= FAILURES_TO_SKIP;
+    service.skipped.clear();
     const page = await this.#method.read(tally.cursor ?? undefined, {
       service,
       db,
@@ -118,12 +119,19 @@ class Step {
     if (!(await savePage(db, this.#ref, read))) return undefined;
 
     Object.assign(tally, { page: read.page, cursor, failures: 0 });
-    if (page.notice) tally.notices.push(this.#message(page.notice));
+    const skips = [...service.skipped].map((what) => `skipped ${what}, at which the service keeps failing.`);
+    for (const notice of [page.notice, ...skips]) if (notice) tally.notices.push(this.#message(notice));
     if (page.last) return { kind: 'ended' };
     return askedMs > 0 ? this.#wait(waitMs, 'the quota is spent') : undefined;
   }
 
   async #explain(error: unknown): Promise<StepEnding> {
+    if (error instanceof SourceError && this.#method.optional) {
+      this.#tally.notices.push(
+        this.#message(`going on without ${this.#ref.method} until the next crawl: ${error.message}`),
+      );
+      return { kind: 'ended' };
+    }
     if (error instanceof SourceError) return { kind: 'stalled', why: this.#message(error.message) };
     if (!(error instanceof TryLater)) throw error;
     const backoffMs = Math.min(BACKOFF_MS.first * 2 ** this.#tally.failures++, BACKOFF_MS.longest);

@@ -4,16 +4,15 @@ import type { Progress } from '../../workflows/types.ts';
 import { outcomeTable } from './progress.ts';
 import { count, counted } from './terminal.ts';
 
-/** What a harvest has skipped, and what it is waiting for. */
-export function harvestNews(harvest: Harvest | undefined): string[] {
-  const waits = harvest?.done ? [] : Object.values(harvest?.methods ?? {}).flatMap(({ waiting }) => waiting ?? []);
-  return [...new Set([...(harvest?.notices ?? []), ...waits])];
-}
+export { harvestNews } from '../../workflows/details.ts';
 
-export function harvestLine({ methods, found, profiles = 0, done }: Harvest): string | undefined {
+export function harvestLine({ methods, found, profiles = 0, done, notices = [] }: Harvest): string | undefined {
   if (!methods) return undefined;
+  // A notice gives the real reason, such as a spent budget, which --fresh would only make worse.
   const hint =
-    done && found === 0 && profiles === 0 ? ' To read again what earlier crawls have read, add --fresh.' : '';
+    done && found === 0 && profiles === 0 && notices.length === 0
+      ? ' To read again what earlier crawls have read, add --fresh.'
+      : '';
   return `Harvested ${counted(found, 'URL')} from ${counted(profiles, 'profile')}${done ? '' : ' so far'}.${hint}`;
 }
 

@@ -57,7 +57,9 @@ describe('hn', () => {
     const fake = await fakeHn(siteOf);
     fake.once(/queries/, { status: 403, body: { error: { message: 'No access for bigquery-secret' } } });
     const harvest = await open('hn', fake, { env: BIGQUERY });
-    expect((await harvest.step('bigquery')).ending).toEqual(stalled(/BigQuery says: No access for \[hidden\]$/));
+    expect((await harvest.step('bigquery')).notices).toEqual([
+      expect.stringMatching(/BigQuery says: No access for \[hidden\]$/),
+    ]);
     await harvest.step('bigquery');
     const [first, second] = fake.calls.map(({ body }) => body && JSON.parse(body));
     expect(first).toMatchObject({ maximumBytesBilled: '5000000000', requestId: expect.any(String) });

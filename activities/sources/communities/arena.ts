@@ -10,6 +10,8 @@ import { defineSource, type Method, type Page } from '../source.ts';
 interface Cursor {
   next: number;
   lastFound: number;
+  /** Ids in a row that were refused. */
+  refused?: number;
   /** Set once the ids have run out, and those that failed are being tried again. */
   retryFrom?: number;
 }
@@ -20,6 +22,9 @@ interface Reader {
   batch: number;
   read(service: Service, ids: number[]): Promise<{ outcomes: Outcome[]; pauseMs?: number }>;
 }
+
+// A private user and a barred client get the same answer, but so many private users in a row are not likely.
+const REFUSALS_TO_STOP = 25;
 
 export const arena = defineSource({
   name: 'arena',
@@ -50,11 +55,16 @@ const countThrough =
     if (next - lastFound <= gap) {
       const ids = Array.from({ length: reader.batch }, (_, n) => next + n);
       const { outcomes, pauseMs } = await reader.read(service, ids);
-      if (outcomes.every((it) => it === 'unauthorized')) throw service.refusal('Are.na answered UNAUTHORIZED');
+      const refused = outcomes.every((it) => it === 'unauthorized') ? (cursor.refused ?? 0) + ids.length : 0;
+      if (refused >= REFUSALS_TO_STOP) throw service.refusal(`Are.na has refused ${refused} users in a row`);
       if (outcomes.every((it) => it === 'failed') && !service.skipsServerErrors)
         throw new TryLater('Are.na gave errors');
       const found = ids.findLast((_, n) => outcomes[n] !== 'missing') ?? lastFound;
-      return { ...pageOf(ids, outcomes, false), pauseMs, cursor: { next: next + ids.length, lastFound: found } };
+      return {
+        ...pageOf(ids, outcomes, false),
+        pauseMs,
+        cursor: { next: next + ids.length, lastFound: found, refused },
+      };
     }
     if (lastFound === 0) {
       throw new SourceError(
@@ -68,7 +78,9 @@ const countThrough =
       return { ...pageOf(ids, outcomes, true), pauseMs, cursor: { ...cursor, retryFrom: Math.max(...ids) + 1 } };
     }
     const isAnyUnread = (await frontier.next('unread', 1)).length > 0;
-    const notice = isAnyUnread ? 'some users could not be read; the next crawl will try them again.' : undefined;
+    const notice = isAnyUnread
+      ? 'some users were private or could not be read; the next crawl will try them again.'
+      : undefined;
     return { cursor: { next: lastFound + 1, lastFound }, last: true, notice };
   };
 
@@ -90,6 +102,7 @@ const profileOf = (slug: string, bio?: string | null): Profile => ({
   bios: [bio],
 });
 
+const REST_OUTCOMES: Record<number, Outcome> = { 403: 'unauthorized', 404: 'missing' };
 const restUser = z.object({ slug: key, bio: z.object({ markdown: optionalText }).nullish() });
 
 const rest = (url: string, token?: string): Reader => ({
@@ -99,11 +112,11 @@ const rest = (url: string, token?: string): Reader => ({
       headers: bearer(token),
       allow: [403, 404, ...(service.skipsServerErrors ? [500] : [])],
     });
-    // The API's own 403 is about one private user. Any other is a block.
+    // A 403 that is not the API's own is a block.
     if (reply.status === 403 && !reply.peek(z.object({ error: z.string() }))) throw service.errorFor(reply);
     const perMinute = Number(reply.headers.get('x-ratelimit-limit'));
     const pauseMs = perMinute >= 1 ? 60_000 / perMinute : undefined;
-    if (!reply.ok) return { outcomes: [reply.status === 500 ? 'failed' : 'missing'], pauseMs };
+    if (!reply.ok) return { outcomes: [REST_OUTCOMES[reply.status] ?? 'failed'], pauseMs };
     const { slug, bio } = reply.json(restUser);
     return { outcomes: [profileOf(slug, bio?.markdown)], pauseMs };
   },

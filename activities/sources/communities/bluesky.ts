@@ -52,8 +52,7 @@ const graph = (url: string): FollowGraph => ({
 
   async following(actor, cursor, { service }) {
     const query = { actor, limit: 100, cursor };
-    const allow = service.skipsServerErrors ? [400, 500] : [400];
-    const reply = await service.send(`${url}/app.bsky.graph.getFollows`, { query, allow });
+    const reply = await service.send(`${url}/app.bsky.graph.getFollows`, { query, allow: [400] });
     if (reply.status === 400 && !reply.peek(gone)) throw service.errorFor(reply);
     if (!reply.ok) return { accounts: [] };
     const page = reply.json(follows);

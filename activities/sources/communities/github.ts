@@ -16,6 +16,8 @@ interface Api {
 const FIELDS = 'login websiteUrl bio';
 // What GitHub asks for after a secondary limit that names no time.
 const LIMITED_MS = 60_000;
+// So many profiles do not fail at once for reasons of their own.
+const FAILURES_OF_A_WHOLE_PAGE = 20;
 
 export const github = defineSource({
   name: 'github',
@@ -85,10 +87,13 @@ const everyone =
   };
 
 async function send(service: Service, { url, token }: Api, path: string, request: Request): Promise<Reply> {
-  const reply = await service.send(url + path, { ...request, headers: bearer(token), allow: [403, 429] });
+  const reply = await service.send(url + path, { ...request, headers: bearer(token), allow: [403, 429, 502, 504] });
   if (reply.ok) return reply;
+  if (reply.status >= 500) throw unfinished();
   throw reply.status === 429 || /rate limit/i.test(reply.text) ? limited(service) : service.errorFor(reply);
 }
+
+const unfinished = (): TryLater => new TryLater('GitHub could not finish a query', { crashed: true });
 
 const limited = (service: Service): TryLater =>
   new TryLater('GitHub has limited the rate', { waitMs: service.askedWaitMs || LIMITED_MS });
@@ -101,10 +106,12 @@ const queryErrors = z.object({
 async function ask<T>(service: Service, api: Api, json: object, data: z.ZodType<T>): Promise<T> {
   const reply = await send(service, api, '/graphql', { json });
   const errors = reply.peek(queryErrors)?.errors ?? [];
-  const fatal = errors.find(({ type, path = [] }) => type !== 'NOT_FOUND' && !path.some(Number.isInteger));
+  const failures = errors.filter(({ type }) => type !== 'NOT_FOUND');
+  const isWholesale = failures.length >= FAILURES_OF_A_WHOLE_PAGE;
+  const fatal = failures.find(({ path = [] }) => isWholesale || !path.some(Number.isInteger));
   if (!fatal) return reply.json(z.object({ data })).data;
   if (service.askedWaitMs > 0 || /rate.limit/i.test(`${fatal.type} ${fatal.message}`)) throw limited(service);
   if (/FORBIDDEN|SCOPES/.test(fatal.type ?? '')) throw service.refusal(`GitHub answered ${fatal.type}`);
-  if (/something went wrong|timeout/i.test(fatal.message)) throw new TryLater('GitHub could not finish a query');
+  if (/something went wrong|timeout/i.test(fatal.message)) throw unfinished();
   return reply.json(z.never(), fatal.message);
 }

@@ -10,6 +10,8 @@ import type { Method } from '../source.ts';
 interface Cursor {
   /** Saved before the query is sent, so that a repeat is not billed again. */
   requestId?: string;
+  /** The crawl that began the job. None pays for a second query. */
+  crawlId?: number;
   job?: { jobId: string; location?: string };
   pageToken?: string;
   finished?: boolean;
@@ -36,8 +38,9 @@ const failure = z.object({
 
 export const bigQueryUsernames = (url: string, project: string, token?: string): Method<Cursor> => ({
   pauseMs: 500,
+  optional: true,
   credentials: 'HOMESCROLL_HN_BIGQUERY_TOKEN, which lasts about an hour,',
-  async read(cursor = {}, { service }) {
+  async read(cursor = {}, { service, crawlId }) {
     const { requestId, job, pageToken } = cursor;
     if (cursor.finished) return { cursor, last: true };
     if (!requestId) return { cursor: { requestId: randomUUID() } };
@@ -60,19 +63,20 @@ export const bigQueryUsernames = (url: string, project: string, token?: string):
           },
         });
     // Results are kept for about a day.
-    if (job && reply.status === 404) return { cursor: {} };
+    if (job && reply.status === 404 && cursor.crawlId !== crawlId) return { cursor: {} };
     if (!reply.ok) throw explain(reply, service);
 
     const page = reply.json(results);
-    if (!page.jobComplete) return { cursor: { ...cursor, job: page.jobReference } };
+    const begun = { requestId, crawlId: job ? cursor.crawlId : crawlId, job: page.jobReference };
+    if (!page.jobComplete) return { cursor: begun };
     const marks = (page.rows ?? []).map(({ f: [name] }) => ({
       list: 'users',
       key: name.v,
       rank: 1,
       note: 'hn-bigquery',
     }));
-    if (!page.pageToken) return { cursor: { finished: true }, marks, last: true };
-    return { cursor: { requestId, job: page.jobReference, pageToken: page.pageToken }, marks };
+    if (!page.pageToken || page.pageToken === pageToken) return { cursor: { finished: true }, marks, last: true };
+    return { cursor: { ...begun, pageToken: page.pageToken }, marks };
   },
 });
 

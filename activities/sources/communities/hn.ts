@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Find } from '../../../db/finds.ts';
 import type { Mark } from '../../../db/frontier.ts';
 import { Gate } from '../../runtime/gate.ts';
-import { SourceError, TryLater } from '../errors.ts';
+import { SourceError, TryLater, UnexpectedReply } from '../errors.ts';
 import { linksOf, segment } from '../profile.ts';
 import { key, optionalText } from '../reply.ts';
 import type { Service } from '../service.ts';
@@ -100,17 +100,21 @@ const recentAuthors = (algoliaUrl: string): Method<Sweep> => ({
 const profiles = (firebaseUrl: string): Method => ({
   pauseMs: 0,
   async read(_, { service, frontier, wanted }) {
-    const users = await frontier.next('users', Math.min(PROFILES.aPage, Math.max(wanted, PROFILES.atOnce)));
+    // The failures may be an outage, so few are given up on at a time.
+    const count = service.skipsServerErrors ? PROFILES.atOnce : Math.max(wanted, PROFILES.atOnce);
+    const users = await frontier.next('users', Math.min(count, PROFILES.aPage));
     if (users.length === 0) return 'idle';
     const candidates: Find[] = [];
     const marks: Mark[] = [];
     const errors: unknown[] = [];
+    let unknown = 0;
     const gate = new Gate(PROFILES.atOnce);
     const readUser = async (name: string, tag: string): Promise<void> => {
       if (errors.length >= PROFILES.atOnce) return;
       try {
-        const about = await aboutOf(service, `${firebaseUrl}/user/${segment(name)}.json`);
-        candidates.push(...linksOf(tag, { url: `${SITE}/user?id=${segment(name)}`, bios: [about] }));
+        const found = await userAt(service, `${firebaseUrl}/user/${segment(name)}.json`);
+        if (found === null) unknown++;
+        candidates.push(...linksOf(tag, { url: `${SITE}/user?id=${segment(name)}`, bios: [found?.about] }));
         marks.push({ list: 'users', key: name, done: true });
       } catch (error) {
         errors.push(error);
@@ -121,20 +125,24 @@ const profiles = (firebaseUrl: string): Method => ({
     // Users that failed for a passing reason stay in the queue, and the rest are kept.
     const lasting = errors.find((error) => !(error instanceof TryLater));
     if (lasting || marks.length === 0) throw lasting ?? errors[0];
+    if (unknown === users.length && unknown >= PROFILES.atOnce) {
+      throw new UnexpectedReply(new URL(firebaseUrl).host, `none of ${unknown} users exists`);
+    }
     return { candidates, marks, profiles: marks.length, pauseMs: errors.length > 0 ? 2_000 : undefined };
   },
 });
 
 const user = z.object({ id: z.string(), about: optionalText }).nullable();
 
-async function aboutOf(service: Service, url: string): Promise<string | null | undefined> {
+/** Null if there is no such user, and undefined if it has been given up on. */
+async function userAt(service: Service, url: string): Promise<z.infer<typeof user> | undefined> {
   // Firebase says null for an unknown user, and now and then for one that exists.
   for (let tries = 0; tries < 2; tries++) {
     const reply = await service.find(url);
     // So a 404 means a wrong address, and must not use up the queue.
     if (!reply && !service.skipsServerErrors) throw new SourceError('Firebase answered 404; check its URL setting.');
     const found = reply?.json(user);
-    if (found) return found.about;
+    if (found !== null) return found;
   }
-  return undefined;
+  return null;
 }

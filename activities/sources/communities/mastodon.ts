@@ -9,8 +9,12 @@ import { defineSource, type Method, type Page, type Tools } from '../source.ts';
 
 interface Cursor {
   offset: number;
-  /** An earlier crawl reached the end, so this one stops at the first page with nobody new. */
-  readBefore?: boolean;
+  /** The newest accounts when this pass began. Several, since some may leave. */
+  newest?: string[];
+  /** Those of the last complete pass. Everyone older has been read. */
+  floor?: string[];
+  /** Who was first on the last page, and how many pages before it began the same way. */
+  head?: { id?: string; repeats: number };
 }
 
 const PAGE = 80;
@@ -18,6 +22,8 @@ const PAGE = 80;
 const FAILURES_TO_SKIP = 5;
 // The largest server has fewer people. It bounds one that invents them without end.
 const MAX_OFFSET = 5_000_000;
+// A server that ignores the offset gives one page for ever. New sign-ups can repeat a page too, but not again and again.
+const REPEATS_TO_END = 3;
 
 export const mastodon = defineSource({
   name: 'mastodon',
@@ -73,7 +79,12 @@ async function readPage(server: URL, cursor: Cursor, { service, frontier }: Tool
   const listed = reply.json(z.array(account).max(1_000));
   const fresh = await frontier.unseen(server.host, listed, ({ id }) => id);
   const offset = cursor.offset + listed.length;
-  const last = listed.length === 0 || offset > MAX_OFFSET || (cursor.readBefore && fresh.length === 0);
+  const id = listed[0]?.id;
+  const head = { id, repeats: cursor.head && cursor.head.id === id ? cursor.head.repeats + 1 : 0 };
+  const isStuck = head.repeats >= REPEATS_TO_END;
+  const last =
+    listed.length === 0 || isStuck || offset > MAX_OFFSET || listed.some((it) => cursor.floor?.includes(it.id));
+  const newest = cursor.newest ?? listed.slice(0, 3).map((it) => it.id);
 
   const shown = fresh.filter((it) => !(it.bot || it.noindex || it.suspended || it.limited || it.moved));
   const candidates = shown.flatMap(({ url, note, fields }) => {
@@ -86,7 +97,8 @@ async function readPage(server: URL, cursor: Cursor, { service, frontier }: Tool
     candidates,
     profiles: fresh.length,
     marks: fresh.map(({ id }) => ({ list: server.host, key: id, done: true })),
-    cursor: last ? { offset: 0, readBefore: true } : { ...cursor, offset },
+    cursor: last ? { offset: 0, floor: newest } : { ...cursor, offset, newest, head },
     last,
+    notice: isStuck ? `${server.host} gives the same page at every offset, so only that was read.` : undefined,
   };
 }

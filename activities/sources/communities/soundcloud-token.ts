@@ -7,6 +7,7 @@ import type { Request } from '../service.ts';
 import type { Tools } from '../source.ts';
 
 export interface App {
+  url: string;
   authUrl: string;
   clientId: string | undefined;
   clientSecret: string | undefined;
@@ -17,16 +18,20 @@ const grant = z.object({ access_token: z.string().regex(/^[!-~]+$/), refresh_tok
 /** A GET that renews the token once if it has expired. Undefined if the user has gone, or is private. */
 export async function findSignedIn(app: App, tools: Tools, url: string): Promise<Reply | undefined> {
   const { db, service } = tools;
-  const get = (token: string, allow: number[]): Promise<Reply | undefined> =>
-    service.find(url, { headers: { authorization: `OAuth ${token}` }, allow });
+  let token = await readToken(db, nameOf(app, 'access'));
+  const signedIn = (...allow: number[]): Request => ({ headers: { authorization: `OAuth ${token}` }, allow });
 
-  const saved = await readToken(db, nameOf(app, 'access'));
-  let reply = saved ? await get(saved, [401, 403]) : undefined;
-  if (!saved || reply?.status === 401) reply = await get(await renew(app, tools), [403]);
+  let reply = token ? await service.find(url, signedIn(401, 403)) : undefined;
+  if (!token || reply?.status === 401) {
+    token = await renew(app, tools);
+    reply = await service.find(url, signedIn(403));
+  }
   if (reply?.status !== 403) return reply;
-  // The API's own 403 about a user is that user's privacy. Any other is about us.
-  if (reply.url.pathname.includes('/users/') && reply.peek(z.object({ code: z.literal(403) }))) return undefined;
-  throw service.errorFor(reply);
+  if (!reply.peek(z.object({ code: z.literal(403) }))) throw service.errorFor(reply);
+  // A private user and a barred app get the same 403. Only the app is refused a search too.
+  const search = await service.send(`${app.url}/users?q=music&limit=1&linked_partitioning=true`, signedIn());
+  search.json(z.object({ collection: z.array(z.unknown()) }));
+  return undefined;
 }
 
 async function renew(app: App, { db, service }: Tools): Promise<string> {

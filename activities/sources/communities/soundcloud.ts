@@ -7,8 +7,6 @@ import { baseUrl, credential, depth, enabled, names } from '../settings.ts';
 import { defineSource, type Method } from '../source.ts';
 import { type App, findSignedIn } from './soundcloud-token.ts';
 
-type Api = App & { url: string };
-
 export const soundcloud = defineSource({
   name: 'soundcloud',
   summary: 'SoundCloud: follows of the starting artists',
@@ -40,7 +38,7 @@ const user = z.object({ urn: key, permalink: key, website: optionalText, descrip
 const followings = z.object({ collection: z.array(user.nullable()), next_href: optionalText });
 const webProfiles = z.array(z.object({ url: z.string().nullable() }));
 
-function artists(api: Api & Walk): Method<WalkCursor>['read'] {
+function artists(api: App & Walk): Method<WalkCursor>['read'] {
   const walk = walkFollows(graph(api), api);
   return async (cursor, tools) => {
     const [artist] = await tools.frontier.next('web-profiles', 1);
@@ -63,7 +61,7 @@ const accountOf = ({ urn, permalink, website, description }: z.infer<typeof user
   bios: [description],
 });
 
-const graph = (api: Api): FollowGraph => ({
+const graph = (api: App): FollowGraph => ({
   tag: 'soundcloud',
   /** The note holds the artist's page, and then the links already given, which web profiles often repeat. */
   marksFor(account) {

@@ -72,13 +72,12 @@ async function buy(
   let used = booked;
   try {
     const query = { 'user.fields': 'url,description,entities,protected', ...queryFor(booked) };
-    const allow = [402, 429, ...(service.skipsServerErrors ? [500] : [])];
-    const reply = await service.send(api.url + path, { query, headers: bearer(api.token), allow });
+    const reply = await service.send(api.url + path, { query, headers: bearer(api.token), allow: [402, 429] });
     if (reply.status === 402 || (reply.status === 429 && reply.text.includes('usage-capped'))) {
       throw new SourceError('the X account is out of credit or has reached its usage cap; put that right with X.');
     }
     if (reply.status === 429) throw service.errorFor(reply);
-    const { data = [], meta } = reply.ok ? reply.json(users) : {};
+    const { data = [], meta } = reply.json(users);
     used = data.length;
     return {
       accounts: data.map((it) => accountOf(it.id, it.username, it.protected ?? false, it)),

@@ -10,10 +10,14 @@ export async function fakeArena(site: SiteOf, api: 'rest' | 'graphql' = 'rest') 
   const fake = await startFake(({ path, headers, body }) => {
     const error = (code: number) => ({ status: code, body: { error: 'No', code, details: { message: 'No' } } });
     if (path !== '/graphql') {
-      if (headers.authorization !== `Bearer ${token}`) return error(401);
+      if (headers.authorization && headers.authorization !== `Bearer ${token}`) return error(401);
       const slug = users[path.replace('/v3/users/', '')];
       if (!slug || slug === 'shy') return error(slug ? 403 : 404);
-      return { body: { type: 'User', slug, bio: bioOf(slug) && { markdown: bioOf(slug), plain: 'Maps. My site' } } };
+      const limit = { 'x-ratelimit-limit': headers.authorization ? '120' : '30' };
+      return {
+        headers: limit,
+        body: { type: 'User', slug, bio: bioOf(slug) && { markdown: bioOf(slug), plain: 'Maps. My site' } },
+      };
     }
     if (headers['x-app-token'] !== token)
       return { body: { errors: [{ message: 'No', extensions: { code: 'UNAUTHORIZED' } }] } };

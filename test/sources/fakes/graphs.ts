@@ -88,6 +88,7 @@ export async function fakeSoundcloud(site: SiteOf) {
       return { body: { access_token: tokens.access, refresh_token: tokens.refresh, expires_in: 3599 } };
     }
     if (headers.authorization !== `OAuth ${tokens.access}`) return error(401);
+    if (path === '/users') return { body: { collection: [], next_href: null } };
     const [, , urn = '', list] = path.split('/');
     const name = (path === '/resolve' ? query.get('url')?.split('/') : urn.split(':'))?.at(-1) ?? '';
     if (!FOLLOWS[name]) return error(404);
