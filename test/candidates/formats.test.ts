@@ -14,6 +14,8 @@ describe('each gives the same two sites and no bad row', () => {
       'pasted from code': `"${A}",\n'${B}',\n`,
       'one line of addresses': `${A}, ${B}`,
       'one line of bare domains': 'ana.example,bo.example',
+      'one line with bars': `${A}|${B}`,
+      'addresses in brackets': `(${A})\n[bo.example]`,
       'a code fence': `\`\`\`json\n[\n"${A}",\n"${B}"\n]\n\`\`\`\n`,
       'one column': `sep=,\nMy list\n\nWebsite\n"${A}"\n${B}\n`,
       feeds: `feed://ana.example/rss\n${B}feeds/posts/default\n`,
@@ -104,6 +106,18 @@ describe('sources', () => {
     expect((await read(content)).candidates).toEqual([{ url: A, source: '@hn', sourceUrl: P }, { url: B }]);
   });
 
+  test.each([`${A},Ana's blog\n${B},Bo writes`, `${A}\tAna\n${B}\tBo`])(
+    'are not made of the titles in %j',
+    async (content) => {
+      expect((await read(content)).candidates).toEqual([{ url: A }, { url: B }]);
+    },
+  );
+
+  test('are any words that repeat', async () => {
+    const { candidates } = await read(`${A}blog,Hacker News\n${B}blog,Hacker News`);
+    expect(candidates).toEqual([A, B].map((site) => ({ url: `${site}blog`, source: 'Hacker News' })));
+  });
+
   test('are made fit to store', async () => {
     const { candidates } = await read(JSON.stringify({ url: A, source: `a\0${'b'.repeat(97)}🌱` }));
     expect(candidates[0].source).toBe(`a ${'b'.repeat(97)}\ufffd`);
@@ -144,4 +158,20 @@ describe('the address column', () => {
 test('commas in a few addresses do not make a list a table', async () => {
   expect((await read(`${A}a,b\n${B}, a remark\n`)).urls).toEqual([`${A}a,b`, B]);
   expect((await read(`${A}?a=1;b=2`)).urls).toEqual([`${A}?a=1;b=2`]);
+});
+
+test.each([
+  [`url\n${A}a,b\n${B}c,d`, [`${A}a,b`, `${B}c,d`]],
+  [`${A}a,b\n${A}c,d\n${B}`, [`${A}a,b`, `${A}c,d`, B]],
+  [`${A}0,1,2.html`, [`${A}0,1,2.html`]],
+  [`${A}?tags=a,b`, [`${A}?tags=a,b`]],
+  [`${A};id=1`, [`${A};id=1`]],
+  [`name,url\nAna,${A}a,b\nBo,${B}`, [`${A}a,b`, B]],
+  [`url,source\n${A}a,b.html,hn\n${B},hn`, [`${A}a,b.html`, B]],
+  [`${A}my page.html\n${B}`, [`${A}my%20page.html`, B]],
+  [`${A}blog,hn\n${A}notes,hn\n${B}`, [`${A}blog`, `${A}notes`, B]],
+  [`${A}?p=1,hn\n${B},github`, [`${A}?p=1`, B]],
+  [`url,title\n${A}?p=1,Hello, world\n${B},Bo`, [`${A}?p=1`, B]],
+])('an unquoted address in %j is whole, and no longer', async (content, urls) => {
+  expect(await read(content)).toMatchObject({ urls, badRows: [] });
 });

@@ -51,23 +51,29 @@ interface Column {
   key: string;
   filled: number;
   addresses: number;
+  cells: string[];
 }
 
 function describeColumn(at: number, name: string, sample: string[][]): Column {
   const cells = sample.map((row) => row[at]?.trim() ?? '').filter(Boolean);
-  return { at, name, key: canonical(name), filled: cells.length, addresses: cells.filter(holdsAddress).length };
+  return { at, name, key: canonical(name), cells, filled: cells.length, addresses: cells.filter(holdsAddress).length };
 }
 
 function isMostlyAddresses({ addresses, filled }: Column): boolean {
   return addresses > 0 && addresses >= filled / 2;
 }
 
-/** Without a header, an address and then something else is read as `url,source[,source_url]`. */
+/** Without a header, an address and then a tag is read as `url,source[,source_url]`. */
 function unnamedSources([first, second, third, ...rest]: Column[]): Partial<Columns> {
   if (!first || !second || !isMostlyAddresses(first) || isMostlyAddresses(second)) return {};
   if (rest.some(({ filled }) => filled > 0)) return {};
-  if (!third?.filled) return { source: 1 };
+  if (!third?.filled) return holdsTags(second) ? { source: 1 } : {};
   return isMostlyAddresses(third) ? { source: 1, sourceUrl: 2 } : {};
+}
+
+/** Tags repeat, or are single words in lower case. Titles and names do neither. */
+function holdsTags({ cells }: Column): boolean {
+  return new Set(cells).size * 2 <= cells.length || cells.every((cell) => /^'?[@#]?[a-z][^\s\p{Lu}]*$/u.test(cell));
 }
 
 function requestedColumn(columns: Column[], requested: string): number {

@@ -47,5 +47,6 @@ function bare(address: string): string {
     .trim()
     .replace(/[,;]{1,100}$/, '')
     .replace(/^["'`<“‘](.*)["'`>”’]$/, '$1')
+    .replace(/^\((.*)\)$|^\[([^:]*|https?:.*)\]$/, '$1$2')
     .replace(/^feed:(?:\/\/)?/i, '');
 }

@@ -4,6 +4,7 @@ import { DelimitedRows, type Row } from './delimited-rows.ts';
 import type { Entry } from './entry.ts';
 import { type Line, MAX_TITLE_ROWS } from './lines.ts';
 import { rowEntries } from './row.ts';
+import { continuesAddress, isOneAddress, mendAddress } from './split-addresses.ts';
 
 /** How the start of a table is laid out. */
 export interface Table {
@@ -21,7 +22,7 @@ const ENDS_AT_HOST = /^https?:\/\/[^/]+\/?$/i;
 export function findTable(lines: Line[], column?: string): Table | undefined {
   const scored = DELIMITERS.map((delimiter) => layOut(lines, delimiter, column)).map((table) => ({
     table,
-    score: score(table),
+    score: column === undefined && isPlainList(table) ? 0 : score(table),
   }));
   const best = scored.reduce((best, next) => (next.score > best.score ? next : best));
   return best.score > 0 ? best.table : undefined;
@@ -40,6 +41,10 @@ export async function* readTable(
   );
   const urlName = names[columns.url]?.trim();
   const rows = new DelimitedRows(delimiter);
+  // If most rows are wider than the header, it is the header that lacks a name.
+  const isHeaderWhole = sample.filter(({ cells }) => cells.length <= names.length).length * 2 >= sample.length;
+  const cellsOf = ({ cells }: Row): string[] =>
+    header && isHeaderWhole ? mendAddress(cells, columns.url, names.length, delimiter) : cells;
 
   const toEntries = (batch: (Row | BadRow)[]): Entry[] => {
     const entries: Entry[] = [];
@@ -47,7 +52,7 @@ export async function* readTable(
       if ('problem' in row) entries.push(row);
       // Files joined end to end repeat their header.
       else if (row.line > (header?.line ?? 0) && !(urlName && row.cells[columns.url]?.trim() === urlName)) {
-        for (const entry of rowEntries(row.line, row.cells, columns)) entries.push(entry);
+        for (const entry of rowEntries(row.line, cellsOf(row), columns)) entries.push(entry);
       }
     }
     return entries;
@@ -96,6 +101,16 @@ function filledCells({ cells }: Row): number {
 function isOneLine([first = '', second = '', ...rest]: string[]): boolean {
   if (/\?\w+=/.test(first) && /^\w+=/.test(second)) return true;
   return rest.length === 0 && /^ \S+ +\S/.test(second) && holdsAddress(first);
+}
+
+/** The delimiter stands only inside addresses, and a lone heading, a row without it or its place there shows so. */
+function isPlainList({ delimiter, header, sample }: Table): boolean {
+  const split = sample.filter(({ cells }) => cells.length > 1);
+  if (header || !split.every(({ cells }) => isOneAddress(cells, delimiter))) return false;
+  const isTagRepeated = new Set(split.map(({ cells }) => cells[1])).size * 2 <= split.length;
+  const isWhole = ({ cells: [first = '', ...rest] }: Row): boolean =>
+    rest.length === 0 && (holdsAddress(first) || namesAddresses(first));
+  return !isTagRepeated && (sample.some(isWhole) || split.some(({ cells }) => continuesAddress(cells)));
 }
 
 /** Counts the rows that the delimiter splits cleanly. URLs and remarks may hold commas too, but not in most rows. */

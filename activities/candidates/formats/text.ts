@@ -6,6 +6,7 @@ import { type Entry, quote, toEntry } from './entry.ts';
 import { isComment, type Line, MAX_TITLE_ROWS } from './lines.ts';
 
 export const BULLET = /^\s*(?:[-*+•]|\d+[.)])\s+(?:\[[ xX]\]\s+)?/;
+const PATH_WITH_SPACES = /^https?:\/\/[^\s/]+\/\S*[^\s/,;](?: [\w~][^\s:]*)+\.(?:html?|php)$/i;
 
 /** One address a line, perhaps with a bullet before it, a remark after it or a heading above. */
 export async function* readText(
@@ -48,7 +49,7 @@ export function noSuchColumn(column: string): ListError {
 
 function lineEntries({ line, text }: Line): Entry[] {
   const item = text.replace(BULLET, '').trim();
-  if (!/\s|\]\(|[,;]https?:/.test(item)) {
+  if (!/\s|\]\(|[,;|]https?:/.test(item) || PATH_WITH_SPACES.test(item)) {
     const entry = toEntry(line, item);
     if ('url' in entry || !/[,;]/.test(item)) return [entry];
   }
