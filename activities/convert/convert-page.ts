@@ -1,4 +1,4 @@
-import { rejected } from '../outcome.ts';
+import { deferred, rejected } from '../outcome.ts';
 import { decodeHtml } from './charset.ts';
 import { decompress } from './decompress.ts';
 import { htmlTypeOf } from './media-type.ts';
@@ -8,11 +8,16 @@ import { destinationOf, parseRefresh, sooner } from './refresh.ts';
 import { botWall, placeholder } from './stand-ins.ts';
 import { oneLine } from './strings.ts';
 
+/** With this much text, a page that broke off can be judged. */
+const ENOUGH_TEXT = 200;
+
 /** Turns a response into a page to classify, an address to go to instead, or the reason why there is neither. */
 export function convertPage(raw: RawPage): Conversion {
   const refusal = raw.status === 403 ? rejected('http-error', 'HTTP 403') : undefined;
+  const loss = raw.isCutShort ? deferred('connection-lost', 'the page stops short') : undefined;
   const bytes = decompress(raw.body, raw.contentEncoding);
-  if (!bytes) return refusal ?? rejected('bad-encoding', `not valid ${oneLine(raw.contentEncoding ?? '', 100)}`);
+  if (!bytes)
+    return refusal ?? loss ?? rejected('bad-encoding', `not valid ${oneLine(raw.contentEncoding ?? '', 100)}`);
   const type = bytes.length === 0 ? { xml: false } : htmlTypeOf(raw.contentType, bytes);
   if (!type) return refusal ?? rejected('not-html', `served as ${oneLine(raw.contentType ?? 'no type', 100)}`);
 
@@ -27,6 +32,7 @@ export function convertPage(raw: RawPage): Conversion {
   const url = destinationOf(refresh, raw.url, page.text.length);
   if (url) return { kind: 'refresh', url };
 
+  if (loss && page.text.length < ENOUGH_TEXT && !/<\/(?:body|html)>/i.test(html)) return loss;
   const standIn = placeholder(page, html);
   if (standIn) return standIn;
   if (document.metadata.noindex) return rejected('noindex');

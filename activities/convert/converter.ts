@@ -19,7 +19,7 @@ export class Converter {
     hangMs: HANG_MS,
   });
 
-  convert({ url, status, headers }: ResponseFacts, body: Uint8Array): Promise<Conversion> {
+  convert({ url, status, headers, isCutShort }: ResponseFacts, body: Uint8Array): Promise<Conversion> {
     const raw: RawPage = {
       url,
       status,
@@ -27,6 +27,7 @@ export class Converter {
       contentEncoding: headers['content-encoding'],
       refresh: headers.refresh,
       body,
+      isCutShort,
     };
     return this.#threads.run<Conversion>('convertPage', raw);
   }

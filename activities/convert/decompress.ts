@@ -13,7 +13,9 @@ export const MAX_PAGE_BYTES = 2 * 1024 * 1024;
 const MAX_CODINGS = 5;
 /** Any bytes may inflate to a little noise before the decoder objects; that is not the start of a page. */
 const MIN_SALVAGED_BYTES = 128;
+const MAX_ZSTD_FRAMES = 256;
 
+type ZstdFrame = { buffer: Buffer; engine: { bytesWritten: number } };
 type Decoder = (bytes: Uint8Array) => Uint8Array;
 
 // Finishing with a flush makes a stream that stops short give what it has, as it does in a browser.
@@ -22,12 +24,25 @@ const zlibOptions = { maxOutputLength, finishFlush: constants.Z_SYNC_FLUSH };
 
 const gzip: Decoder = (bytes) => gunzipSync(bytes, zlibOptions);
 
+/** A server that flushes may send several frames, and Node stops after the first. */
+const zstd: Decoder = (bytes) => {
+  const options = { maxOutputLength, finishFlush: constants.ZSTD_e_flush, info: true };
+  const frames: Buffer[] = [];
+  for (let at = 0, length = 0; at < bytes.length && length < MAX_PAGE_BYTES && frames.length < MAX_ZSTD_FRAMES; ) {
+    const { buffer, engine } = zstdDecompressSync(bytes.subarray(at), options) as unknown as ZstdFrame;
+    frames.push(buffer);
+    length += buffer.length;
+    at += engine.bytesWritten;
+  }
+  return Buffer.concat(frames);
+};
+
 const DECODERS = new Map<string, Decoder>([
   ['gzip', gzip],
   ['x-gzip', gzip],
   ['deflate', (bytes) => (hasZlibHeader(bytes) ? inflateSync : inflateRawSync)(bytes, zlibOptions)],
   ['br', (bytes) => brotliDecompressSync(bytes, { maxOutputLength, finishFlush: constants.BROTLI_OPERATION_FLUSH })],
-  ['zstd', (bytes) => zstdDecompressSync(bytes, { maxOutputLength, finishFlush: constants.ZSTD_e_flush })],
+  ['zstd', zstd],
 ]);
 
 /** Undoes `Content-Encoding`, up to `MAX_PAGE_BYTES`. Undefined if nothing can be recovered. */

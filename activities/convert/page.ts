@@ -4,7 +4,7 @@ import type { Failure } from '../outcome.ts';
 export interface RawPage {
   /** Where redirects ended. */
   url: string;
-  /** 2xx, or 403, whose body is read only to tell a bot wall from a plain refusal. */
+  /** 2xx, a 3xx with no Location, or 403, whose body is read only to tell a bot wall from a plain refusal. */
   status: number;
   contentType?: string;
   contentEncoding?: string;
@@ -12,6 +12,8 @@ export interface RawPage {
   refresh?: string;
   /** Still compressed, and possibly cut short at the size limit. */
   body: Uint8Array;
+  /** The connection broke before the end of the body. */
+  isCutShort?: boolean;
 }
 
 /** What is kept of a page. Every string is well-formed and free of NULs, so Postgres and JSON APIs take it. */

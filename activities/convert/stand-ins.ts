@@ -14,6 +14,8 @@ interface StandIn {
   markup?: RegExp;
   /** A page with up to this much text is known by its title alone. */
   maxText: number;
+  /** With more text than this, it is not the stock page. */
+  longest?: number;
   /** Its title may also carry the site's name. */
   branded?: boolean;
 }
@@ -31,13 +33,14 @@ const BOT_WALL: StandIn = {
     "making sure you['’]re not a bot|are you (?:a )?(?:robot|human)|pardon our interruption",
     'checking your browser(?: before accessing.*)?|(?:please )?verify(?:ing)? (?:that )?you are (?:a )?human',
     '(?:bot|human|browser) verification|vercel security checkpoint|security check(?:point)?|captcha',
-    'access to this page has been denied|sucuri website firewall|you have been blocked',
+    'access to this page has been denied|sucuri website firewall|you have been blocked|bot check',
   ),
   wording: anyOf(
     'enable javascript and cookies to continue|checking (?:your browser before|if the site connection is secure)',
     'needs to review the security of your connection|your request is being verified|incapsula incident id',
     'verify(?:ing)? (?:that )?you are (?:a )?(?:human|not a (?:ro)?bot)|please enable js and disable any ad blocker',
     'sorry, you have been blocked|complete the security check to|errors\\.edgesuite\\.net|protected by anubis',
+    'confirm (?:that )?you are (?:a )?human|ddos protection by|access .{0,100}reference #[\\da-f]+\\.',
   ),
   markup: anyOf(
     '_cf_chl_opt|cf-browser-verification|id="anubis_challenge"|captcha-delivery\\.com|px-captcha|/sgcaptcha/',
@@ -56,6 +59,7 @@ const PARKED: StandIn = {
   wording: anyOf(
     `${DOMAIN} ${ON_OFFER}|${HOST} available for sale|buy this domain|interested in this domain`,
     'this (?:web )?page is parked|parked free, courtesy of|this domain (?:name )?(?:registration )?has expired',
+    '(?:domain owner|owner of this domain) (?:may be|is) (?:interested in selling|offering it for sale)',
     'domain (?:has been|was) (?:recently |just )?registered (?:at|with|through|by|via)',
     'diese domain (?:steht zum verkauf|kaufen|wurde .{0,20}registriert)|domaine est (?:[àa] vendre|en vente)',
     'este dominio (?:est[áa] (?:a la|en) venta|se vende)|este domínio está à venda|questo dominio è in vendita',
@@ -75,11 +79,13 @@ const DEFAULT_PAGE: StandIn = {
     'test page for (?:the )?(?:apache|nginx|http).*|iis\\d*(?: windows(?: server)?)?|directory listing for /.*',
     "(?:web server['’]s |domain |plesk )?default (?:web ?site |server )?page|default site",
     '(?:this )?account (?:has been )?suspended|(?:web)?site (?:is )?(?:suspended|expired)',
+    '(?:(?:web)?site|domain) (?:is )?not (?:configured|claimed|connected)|welcome to your new (?:web ?site|hosting account)',
   ),
   wording: anyOf(
     'if you (?:can )?see this page, the \\w+ web (?:server|platform)|this is the default (?:welcome|web|index) page',
     'web server software is running but no content|this account has been suspended|future home of something quite cool',
     'successfully started the nginx proxy manager|upload your (?:web ?site|files) (?:in)?to the public_html',
+    '(?:virtual host|server block) is working|domain is not (?:configured|connected to a (?:web)?site)',
   ),
   markup: anyOf('/cgi-sys/(?:defaultwebpage|suspendedpage)\\.cgi'),
   maxText: 6000,
@@ -88,7 +94,7 @@ const DEFAULT_PAGE: StandIn = {
 const SOFT_404: StandIn = {
   headline: exactly(
     '(?:oops[!,.]* )?(?:(?:http )?(?:error )?(?:404|410)(?: error)?[:.]? )?(?:(?:web)?(?:page|file|site|blog) )?not found(?: \\(?404\\)?)?',
-    '(?:error |fehler |erreur |erro )?404(?: error)?|403 forbidden|no such app|deployment_not_found',
+    '(?:error |fehler |erreur |erro )?404(?: error)?|403 forbidden|error 404 \\(not found\\)!!1|no such app|deployment_not_found',
     "(?:oops[!,.]* |sorry, |404:? )?(?:this|that|the) page (?:does not|doesn['’]t|can['’]t be|could not be|cannot be) (?:exist|found)",
     'seite nicht gefunden|page (?:introuvable|non trouvée)|p[áa]gina n(?:o|ão) encontrada|pagina non trovata',
     'pagina niet gevonden|страница не найдена|ページが見つかりません(?:でした)?|页面(?:不存在|未找到)',
@@ -96,9 +102,30 @@ const SOFT_404: StandIn = {
   wording: anyOf(
     "the page you(?: are|['’]re| were) looking for (?:does ?n[o'’]t exist|(?:could|can) ?n?[o'’]t be found|was not found)",
     "the requested (?:url|page) .{0,80}(?:was not|could not be) found|there isn['’]t a github pages site here",
+    "we (?:could ?n[o'’]t|can ?n?[o'’]t) find (?:that|this|the) page|the authors have deleted this (?:site|blog)",
   ),
   maxText: 1500,
   branded: true,
+};
+
+const NOT_YET_BUILT: StandIn = {
+  headline: exactly('(?:(?:this )?(?:web ?)?site (?:is )?)?(?:coming soon|under construction)'),
+  wording: anyOf('this (?:web ?site|site|domain) is (?:coming soon|(?:currently )?under construction)'),
+  maxText: 0,
+  // Hand-made pages have always said so too, beside what they do have.
+  longest: 100,
+};
+
+const OUT_OF_ORDER: StandIn = {
+  headline: exactly(
+    '(?:50[0234] )?(?:internal server error|bad gateway|service (?:temporarily )?unavailable|gateway time-?out)',
+    '(?:429 )?too many requests|database error|(?:site )?(?:under|down for) maintenance',
+  ),
+  wording: anyOf(
+    'error establishing a database connection|briefly unavailable for scheduled maintenance',
+    'there has been a critical error on this website',
+  ),
+  maxText: 0,
 };
 
 /** With more text than this, a page is a real one whatever else it shows. */
@@ -124,16 +151,18 @@ export function placeholder(page: Page, html: string): Failure | undefined {
   for (const [reason, standIn] of [
     ['parked', PARKED],
     ['default-page', DEFAULT_PAGE],
+    ['default-page', NOT_YET_BUILT],
     ['soft-404', SOFT_404],
   ] as const) {
     const seen = evidenceOf(standIn, page, html);
     if (seen !== undefined) return rejected(reason, seen);
   }
-  return undefined;
+  const fault = evidenceOf(OUT_OF_ORDER, page, html);
+  return fault === undefined ? undefined : deferred('server-error', fault);
 }
 
 function evidenceOf(standIn: StandIn, { title, text }: Page, html: string): string | undefined {
-  if (text.length > LONGEST_STAND_IN) return undefined;
+  if (text.length > (standIn.longest ?? LONGEST_STAND_IN)) return undefined;
   const headlines = [title, ...title.split(TITLE_SEPARATOR), ...text.slice(0, 200).split('\n', 1)];
   const headline = headlines.find((line) => standIn.headline.test(line));
   if (headline === undefined && text.length > SHORT_TEXT) return undefined;

@@ -40,7 +40,19 @@ const MAX_HIDDEN_DEPTH = 200;
 
 /** Streams a document to a visitor in linear time: past a depth limit, all is closed and a new parser takes over. */
 export function walk(html: string, xml: boolean, visitor: Visitor): void {
-  for (let rest = html; rest !== ''; ) rest = walkUntilTooDeep(rest, xml, visitor);
+  for (let rest = xml ? html : withoutNestedScripts(html); rest !== ''; ) rest = walkUntilTooDeep(rest, xml, visitor);
+}
+
+/**
+ * In `<script><!-- document.write("<script></script>") --></script>`, common on old pages, a browser passes over the
+ * inner end tag. htmlparser2 does not, and would take the rest of the code for prose.
+ */
+function withoutNestedScripts(html: string): string {
+  return html.replace(/(<script\b[^<>]*>\s*)<!--(.*?)(-->|$)/gis, (whole, start, code: string, end) => {
+    const tags = code.match(/<\/?script(?=[\s>])/gi) ?? [];
+    const isNested = end && tags.length > 0 && tags.every((tag, at) => tag.includes('/') === (at % 2 === 1));
+    return isNested && tags.length % 2 === 0 ? start : whole;
+  });
 }
 
 function walkUntilTooDeep(html: string, xml: boolean, visitor: Visitor): string {

@@ -1,7 +1,9 @@
 import { isIP, type LookupFunction, connect as netConnect, type Socket } from 'node:net';
+import type { Readable } from 'node:stream';
 import { createSecureContext, connect as tlsConnect } from 'node:tls';
 import { type buildConnector, Client } from 'undici';
 import { portOf } from './address-policy.ts';
+import { MAX_HEAD_BYTES, type Response, readSloppyReply } from './sloppy-reply.ts';
 
 // Building a context parses every root certificate, which costs more than a handshake.
 const secureContext = createSecureContext();
@@ -12,27 +14,29 @@ const CONNECT_TIMEOUT_MS = 5_000;
 const NEXT_ADDRESS_AFTER_MS = 2_000;
 // Long enough to carry the page after its robots.txt, short enough that open sockets stay few.
 const IDLE_MS = 1_000;
-const MAX_HEADER_BYTES = 256 * 1024;
+const CLOSED = new Error('The connection was given up.');
 
 /** One connection to one origin. undici's own pools would outlive their use, over millions of origins. */
 export class Connection {
   static readonly #idle = new Map<string, Connection[]>();
 
-  readonly client: Client;
   /** How far the latest attempt to connect got. */
   phase: 'connecting' | 'handshaking' | 'open' = 'connecting';
   /** Whether the latest request got as far as a status line. */
   answered = false;
   readonly #origin: string;
+  readonly #addresses: string[];
+  readonly #client: Client;
   #socket: Socket | undefined;
   #idleTimer: NodeJS.Timeout | undefined;
 
   /** Dials only `addresses`, and never resolves the host itself. */
   constructor(url: URL, addresses: string[]) {
     this.#origin = url.origin;
-    this.client = new Client(url.origin, {
-      connect: (_, callback) => this.#dial(url, addresses, callback),
-      maxHeaderSize: MAX_HEADER_BYTES,
+    this.#addresses = addresses;
+    this.#client = new Client(url.origin, {
+      connect: (_, callback) => this.#dial(url, callback),
+      maxHeaderSize: MAX_HEAD_BYTES,
       allowH2: false,
       // These are idle timers, which a dripping server defeats. The caller has a deadline instead.
       headersTimeout: 0,
@@ -47,6 +51,23 @@ export class Connection {
     return connection;
   }
 
+  async get(url: URL, headers: Record<string, string>): Promise<Response> {
+    this.answered = false;
+    const response = await this.#client.request({ method: 'GET', path: targetOf(url), headers });
+    this.answered = true;
+    return { ...response, body: everyByteOf(response.body.on('error', () => {})) };
+  }
+
+  /** For a server whose reply undici has refused. The connection cannot be used again. */
+  async getForgivingly(url: URL, headers: Record<string, string>): Promise<Response> {
+    const socket = await new Promise<Socket>((resolve, reject) => {
+      this.#dial(url, (error, opened) => (error ? reject(error) : resolve(opened)));
+    });
+    const fields = Object.entries({ host: url.host, connection: 'close', ...headers });
+    socket.write(`GET ${targetOf(url)} HTTP/1.1\r\n${fields.map((field) => `${field.join(': ')}\r\n`).join('')}\r\n`);
+    return readSloppyReply(everyByteOf(socket));
+  }
+
   keep(): void {
     Connection.#idle.set(this.#origin, [...(Connection.#idle.get(this.#origin) ?? []), this]);
     this.#idleTimer = setTimeout(() => {
@@ -56,8 +77,8 @@ export class Connection {
   }
 
   close(): void {
-    this.client.destroy(() => {});
-    this.#socket?.destroy();
+    this.#client.destroy(() => {});
+    this.#socket?.destroy(CLOSED);
   }
 
   #leaveIdle(): void {
@@ -67,9 +88,9 @@ export class Connection {
     else Connection.#idle.delete(this.#origin);
   }
 
-  #dial(url: URL, addresses: string[], callback: buildConnector.Callback): void {
+  #dial(url: URL, callback: buildConnector.Callback): void {
     const host = url.hostname.replace(/^\[|\]$/g, '');
-    const entries = addresses.slice(0, 3).map((address) => ({ address, family: isIP(address) }));
+    const entries = this.#addresses.slice(0, 3).map((address) => ({ address, family: isIP(address) }));
     const lookup: LookupFunction = (_host, _options, found) => process.nextTick(found, null, entries);
     const target = {
       host,
@@ -106,5 +127,18 @@ export class Connection {
       if (!reported) callback(error, null);
       reported = true;
     });
+  }
+}
+
+/** Unlike `search`, this keeps a bare "?", to which some sites redirect. */
+const targetOf = (url: URL): string => url.href.slice(url.origin.length).replace(/#.*/, '');
+
+/** A stream's own iterator drops what it had buffered when it failed. */
+async function* everyByteOf(stream: Readable): AsyncIterable<Buffer> {
+  try {
+    yield* stream;
+  } catch (error) {
+    for (let rest = stream.read(); rest; rest = stream.read()) yield rest;
+    throw error;
   }
 }

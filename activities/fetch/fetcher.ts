@@ -72,7 +72,14 @@ export class Fetcher {
     if (problem) return rejected('invalid-url', problem);
     const timeLeftMs = { page: this.#deadlineMs, robots: this.#deadlineMs };
     const visit: Visit = { stop, rules, narrate, timeLeftMs, underWay: false, hostsAsked: new Set() };
-    return exact ? this.#fetchPage(url, visit) : trySpellings(url, (spelling) => this.#fetchPage(spelling, visit));
+    if (exact) return this.#fetchPage(url, visit);
+    let { hostname } = url;
+    return trySpellings(url, (spelling) => {
+      // A bare domain that points nowhere uses up all the time for robots.txt, and `www.` may be another server.
+      if (spelling.hostname !== hostname) timeLeftMs.robots = this.#deadlineMs;
+      hostname = spelling.hostname;
+      return this.#fetchPage(spelling, visit);
+    });
   }
 
   cooldowns(address: string): Cooldown[] {
@@ -91,9 +98,9 @@ export class Fetcher {
       return result.kind === 'postponed' && url !== start ? { ...result, resumeUrl: url.href } : result;
     });
     if (reply.kind !== 'reply') return reply;
-    const { url, status, headers, body } = reply;
+    const { url, status, headers, body, isCutShort } = reply;
     const responseMs = Math.round(timeLeftAtStart - visit.timeLeftMs.page);
-    const response = { url: url.href, status, headers, responseMs };
+    const response = { url: url.href, status, headers, responseMs, isCutShort };
     return judgePage(reply) ?? { kind: 'fetched', response, body: body ?? new Uint8Array() };
   }
 

@@ -1,10 +1,10 @@
-import type { Dispatcher } from 'undici';
 import type { Failure } from '../outcome.ts';
 import type { Headers } from '../validate/frame-policy.ts';
 import { Connection } from './connections.ts';
 import { isRedirect, judgePage } from './judge-response.ts';
 import { explainError } from './network-errors.ts';
 import type { Reply } from './results.ts';
+import { MalformedReply, type Response } from './sloppy-reply.ts';
 
 export interface GetRequest {
   url: string;
@@ -25,7 +25,7 @@ const DISCARD_BYTES = 128 * 1024;
 const DISCARD_MS = 500;
 
 // These are stored with the page. Only a policy is ever long for a good reason.
-const MAX_HEADER_LENGTH = 64 * 1024;
+const MAX_HEADER_LENGTH = 16 * 1024;
 const KEPT_HEADERS = [
   ...['location', 'refresh', 'retry-after', 'date', 'x-robots-tag'],
   ...['content-type', 'content-encoding', 'content-disposition', 'x-content-type-options'],
@@ -37,21 +37,28 @@ const KEPT_HEADERS = [
 export async function httpGet(request: GetRequest): Promise<GetResult> {
   const began = performance.now();
   const url = new URL(request.url);
+  const connect = (): Connection => new Connection(url, request.addresses);
+  const attempt = (connection: Connection, method: Method): Promise<Reply | Failure> =>
+    exchange(connection, method, url, { ...request, timeoutMs: request.timeoutMs - (performance.now() - began) });
+
   const idle = Connection.takeIdle(url);
-  let result = await exchange(idle ?? new Connection(url, request.addresses), url, request, request.timeoutMs);
-  // The server may have closed an idle connection just as it was used again.
-  if (idle && result.kind === 'deferred' && result.reason === 'connection-lost' && !idle.answered) {
-    const timeLeft = request.timeoutMs - (performance.now() - began);
-    result = await exchange(new Connection(url, request.addresses), url, request, timeLeft);
+  let result = await attempt(idle ?? connect(), 'get');
+  // The server may have closed an idle connection just as it was used again, or left stray bytes on it.
+  if (idle && !idle.answered && result.kind !== 'reply' && result.reason !== 'timeout') {
+    result = await attempt(connect(), 'get');
   }
+  if (result.kind === 'rejected' && result.reason === 'bad-response')
+    result = await attempt(connect(), 'getForgivingly');
   return { ...result, elapsedMs: performance.now() - began };
 }
 
+type Method = 'get' | 'getForgivingly';
+
 async function exchange(
   connection: Connection,
+  method: Method,
   url: URL,
-  { want, userAgent }: GetRequest,
-  timeoutMs: number,
+  { want, userAgent, timeoutMs }: GetRequest,
 ): Promise<Reply | Failure> {
   let timedOut = false;
   let reusable = false;
@@ -59,68 +66,75 @@ async function exchange(
     timedOut = true;
     connection.close();
   }, timeoutMs);
-  connection.answered = false;
+  const explain = (error: unknown): Failure => explainError(timedOut ? { code: 'ETIMEDOUT' } : error, connection);
 
   try {
-    const response = await connection.client.request({
-      method: 'GET',
-      path: url.pathname + url.search,
-      headers: { 'user-agent': userAgent, accept: ACCEPT[want], 'accept-encoding': 'gzip, deflate, br, zstd' },
-    });
-    connection.answered = true;
-    response.body.on('error', () => {});
-    const reply: Reply = { kind: 'reply', status: response.statusCode, headers: keptHeaders(response.headers) };
+    const asked = { 'user-agent': userAgent, accept: ACCEPT[want], 'accept-encoding': 'gzip, deflate, br, zstd' };
+    const { statusCode: status, headers, body } = await connection[method](url, asked);
+    const reply: Reply = { kind: 'reply', status, headers: keptHeaders(headers) };
 
-    if (!isRedirect(reply) && (want === 'page' ? !judgePage(reply) : reply.status < 300)) {
-      const { bytes, complete } = await readUpTo(response.body, MAX_BYTES[want]);
+    if (!isRedirect(reply) && (want === 'page' ? !judgePage(reply) : status < 300)) {
+      const { bytes, complete, error } = await readUpTo(body, MAX_BYTES[want]);
       reusable = complete;
-      return { ...reply, body: bytes };
+      if (!error) return { ...reply, body: bytes };
+      // A browser shows as much of a page as arrived. Half a robots.txt may lack the rule that matters.
+      const failure = explain(error);
+      const mayBeMended = timedOut || (failure.reason === 'bad-response' && method === 'get');
+      return want === 'page' && bytes.length > 0 && !mayBeMended
+        ? { ...reply, body: bytes, isCutShort: true }
+        : failure;
     }
-    if (want === 'robots' || isRedirect(reply)) reusable = await discard(response.body);
+    if (want === 'robots' || isRedirect(reply)) reusable = await discard(body, connection);
     return reply;
   } catch (error) {
-    return explainError(timedOut ? { code: 'ETIMEDOUT' } : error, connection.phase);
+    return explain(error);
   } finally {
     clearTimeout(deadline);
-    if (reusable) connection.keep();
+    if (reusable && method === 'get') connection.keep();
     else connection.close();
   }
 }
 
-type Body = Dispatcher.ResponseData['body'];
-
-async function readUpTo(body: Body, limit: number): Promise<{ bytes: Uint8Array; complete: boolean }> {
+async function readUpTo(
+  body: Response['body'],
+  limit: number,
+): Promise<{ bytes: Uint8Array; complete: boolean; error?: unknown }> {
   const chunks: Buffer[] = [];
   let length = 0;
-  for await (const chunk of body) {
-    chunks.push(chunk);
-    length += chunk.length;
-    if (length > limit) break;
+  try {
+    for await (const chunk of body) {
+      chunks.push(chunk);
+      length += chunk.length;
+      if (length > limit) break;
+    }
+  } catch (error) {
+    return { bytes: Buffer.concat(chunks), complete: false, error };
   }
   return { bytes: Buffer.concat(chunks, Math.min(length, limit)), complete: length <= limit };
 }
 
 /** Returns whether the body was read to its end. */
-async function discard(body: Body): Promise<boolean> {
-  const timer = setTimeout(() => body.destroy(), DISCARD_MS);
-  try {
-    return (await readUpTo(body, DISCARD_BYTES)).complete;
-  } catch {
-    return false;
-  } finally {
-    clearTimeout(timer);
-  }
+async function discard(body: Response['body'], connection: Connection): Promise<boolean> {
+  const timer = setTimeout(() => connection.close(), DISCARD_MS);
+  const { complete } = await readUpTo(body, DISCARD_BYTES);
+  clearTimeout(timer);
+  return complete;
 }
 
-function keptHeaders(all: Dispatcher.ResponseData['headers']): Headers {
+function keptHeaders(all: Response['headers']): Headers {
   const headers: Headers = {};
   for (const name of KEPT_HEADERS) {
     const value = all[name];
     if (value === undefined) continue;
     const values = [value].flat();
+    // Browsers refuse these too.
+    if ((name === 'location' || name === 'content-disposition') && new Set(values).size > 1) {
+      throw new MalformedReply(`its ${name} headers disagree`);
+    }
     // A URL may hold commas, and a robots directive's scope ends with its header.
     const joined = name === 'location' ? values[0] : values.join(name === 'x-robots-tag' ? '\n' : ', ');
-    headers[name] = joined?.slice(0, MAX_HEADER_LENGTH);
+    // A policy is never cut, as frame-ancestors may be its last directive.
+    headers[name] = name === 'content-security-policy' ? joined : joined?.slice(0, MAX_HEADER_LENGTH);
   }
   return headers;
 }

@@ -9,7 +9,7 @@ const HTML_TYPES = ['text/html', 'application/xhtml+xml'];
 const UNKNOWN_TYPES = ['unknown/unknown', 'application/unknown'];
 
 export const isRedirect = ({ status, headers }: Head): boolean =>
-  [301, 302, 303, 307, 308].includes(status) && headers.location !== undefined;
+  [301, 302, 303, 307, 308].includes(status) && Boolean(headers.location);
 
 /** Why a final response is no page, if that is plain before its body is read. */
 export function judgePage(head: Head): Failure | undefined {
@@ -21,8 +21,9 @@ export function judgePage(head: Head): Failure | undefined {
 
   const type = mimeType(headers)?.essence;
   const mayBeHtml = type ? HTML_TYPES.includes(type) : !/^\s*nosniff/i.test(headers['x-content-type-options'] ?? '');
-  // Only its body tells a bot wall from a plain 403.
-  if (status >= 300 && !(status === 403 && mayBeHtml)) return rejected('http-error', `HTTP ${status}`);
+  // Only its body tells a bot wall from a plain 403, and a browser shows a 3xx that leads nowhere as a page.
+  const mayBePage = status < 400 ? status !== 304 : status === 403 && mayBeHtml;
+  if (!mayBePage) return rejected('http-error', `HTTP ${status}`);
   return mayBeHtml ? undefined : rejected('not-html', type);
 }
 

@@ -1,9 +1,14 @@
 import { deferred, type Failure, rejected } from '../outcome.ts';
 import type { Connection } from './connections.ts';
+import { MalformedReply } from './sloppy-reply.ts';
 
 // Browsers fetch a missing intermediate certificate and Node does not, so these are counted apart.
 const INCOMPLETE_CHAIN = /^UNABLE_TO_(VERIFY_LEAF_SIGNATURE|GET_ISSUER_CERT)/;
-const MALFORMED = /^(HPE_|HTTPParserError|UND_ERR_HEADERS_OVERFLOW|UND_ERR_INFO|UND_ERR_RES_EXCEEDED)/;
+const MALFORMED = /^(HPE_|HTTPParserError|UND_ERR_HEADERS_OVERFLOW|UND_ERR_INFO)/;
+const IN_HANDSHAKE = 'in the TLS handshake';
+
+/** The port took the connection and then said nothing, as some firewalls do. */
+export const stallsInHandshake = ({ detail }: Failure): boolean => detail === IN_HANDSHAKE;
 
 /** This machine has run out of something, which says nothing about the site. */
 export const isLocalShortage = ({ detail = '' }: Failure): boolean => /^(EMFILE|ENFILE|ENOBUFS|ENOMEM)$/.test(detail);
@@ -12,20 +17,26 @@ export const isLocalShortage = ({ detail = '' }: Failure): boolean => /^(EMFILE|
 export const speaksPlainText = ({ detail = '' }: Failure): boolean =>
   /WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG|^EPROTO$/.test(detail);
 
-export function explainError(error: unknown, phase: Connection['phase']): Failure {
+export function explainError(error: unknown, { phase, answered }: Pick<Connection, 'phase' | 'answered'>): Failure {
+  if (error instanceof MalformedReply) return rejected('bad-response', error.message);
   // With several addresses there is an error for each, and a timeout among them leaves hope.
   const errors = (error instanceof AggregateError ? error.errors : [error]) as NodeJS.ErrnoException[];
   const codes = errors.map((it) => it.code ?? it.name);
   const code = codes.find((it) => it !== 'ECONNREFUSED') ?? 'ECONNREFUSED';
 
+  const message = errors[0]?.message ?? '';
+
   if (phase === 'connecting') {
     return code === 'ECONNREFUSED' ? rejected('connection-refused', code) : deferred('unreachable', code);
   }
-  if (code === 'ETIMEDOUT') return deferred('timeout', phase === 'open' ? undefined : 'in the TLS handshake');
+  if (code === 'ETIMEDOUT') return deferred('timeout', phase === 'open' ? undefined : IN_HANDSHAKE);
   if (phase === 'handshaking' && code !== 'ECONNRESET' && code !== 'EPIPE') {
     return rejected(INCOMPLETE_CHAIN.test(code) ? 'tls-chain' : 'tls', code);
   }
   // A body that stops short is a broken connection, although it is the parser that notices.
-  const isMalformed = MALFORMED.test(code) && code !== 'HPE_INVALID_EOF_STATE';
-  return isMalformed ? rejected('bad-response', errors[0]?.message) : deferred('connection-lost', code);
+  const stopsShort = code === 'HPE_INVALID_EOF_STATE' || /Invalid EOF state/.test(message);
+  // undici has other names for a fault that follows a Content-Length, and for "100 Continue".
+  const isBadHead = !answered && (code === 'UND_ERR_RES_CONTENT_LENGTH_MISMATCH' || message === 'bad response');
+  const isMalformed = isBadHead || (MALFORMED.test(code) && !stopsShort);
+  return isMalformed ? rejected('bad-response', message) : deferred('connection-lost', code);
 }

@@ -7,6 +7,8 @@ export interface Reply {
   status: number;
   headers: Headers;
   body?: Uint8Array;
+  /** The body broke off before its end. */
+  isCutShort?: boolean;
 }
 
 /** What is known of the final response, apart from its body. */
@@ -16,6 +18,7 @@ export interface ResponseFacts {
   headers: Headers;
   /** Time spent on the page and its redirects, leaving out our own queues. */
   responseMs: number;
+  isCutShort?: boolean;
 }
 
 export interface Fetched {

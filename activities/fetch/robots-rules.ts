@@ -25,7 +25,11 @@ export function consultRobots({ file, url }: { file: RobotsFile; url: string }):
   // RFC 9309: other records, such as Sitemap, must not split a group. robots-parser lets them.
   const lines = decode(bytes)
     .split(/[\r\n]+/)
-    .filter((line) => /^\s*(user-agent|allow|disallow|crawl-delay)\s*:/i.test(line));
+    .filter((line) => /^\s*(user-agent|allow|disallow|crawl-delay)\s*:/i.test(line))
+    // A name ends where its letters do, as in "homescroll (too eager)".
+    .map((line) => line.replace(/^(\s*user-agent\s*:\s*[\w-]+).*/i, '$1'));
+  // A last group with no rules allows everything, but robots-parser forgets it.
+  lines.push('disallow:');
   const robots = parseRobots(new URL('/robots.txt', url).href, decodeUnreserved(lines.join('\n')));
   return {
     kind: 'advice',

@@ -1,7 +1,7 @@
 // A list's address is often slightly wrong. These are the others under which the same site may answer.
 import { getDomain } from 'tldts';
 import type { Failure, Reason } from '../outcome.ts';
-import { speaksPlainText } from './network-errors.ts';
+import { speaksPlainText, stallsInHandshake } from './network-errors.ts';
 
 // How far an attempt got. Any other reason, or any failure after a redirect, means that the site itself answered.
 const PROGRESS: Partial<Record<Reason, number>> = {
@@ -17,7 +17,7 @@ const PROGRESS: Partial<Record<Reason, number>> = {
 };
 const ANSWERED = 4;
 const progress = (failure: Failure): number =>
-  'redirected' in failure ? ANSWERED : (PROGRESS[failure.reason] ?? ANSWERED);
+  'redirected' in failure ? ANSWERED : (PROGRESS[stallsInHandshake(failure) ? 'tls' : failure.reason] ?? ANSWERED);
 
 const ABOUT_THE_NAME: Reason[] = ['no-such-host', 'dns-failure', 'private-address'];
 // These hold under every spelling.
@@ -32,12 +32,14 @@ export async function trySpellings<T extends { kind: string }>(
   attempt: (url: URL) => Promise<T | Failure>,
 ): Promise<T | Failure> {
   const result = await trySchemes(listed, attempt);
-  if (!isFailure(result) || result.kind === 'deferred' || progress(result) === ANSWERED) return result;
+  if (!isFailure(result) || result.reason === 'dns-failure' || progress(result) === ANSWERED) return result;
   if (getDomain(listed.hostname) !== listed.hostname) return result;
 
   const withWww = new URL(listed);
   withWww.hostname = `www.${listed.hostname}`;
-  return furthest(result, await trySchemes(withWww, attempt));
+  const other = await trySchemes(withWww, attempt);
+  // A final failure of the guess must not cost the listed name its next try.
+  return result.kind === 'deferred' && other.kind === 'rejected' ? result : furthest(result, other);
 }
 
 async function trySchemes<T extends { kind: string }>(

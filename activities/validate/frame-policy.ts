@@ -47,13 +47,23 @@ function isDownload(disposition = ''): boolean {
 
 /** The sources of one policy's first frame-ancestors directive, as a list of none or one. */
 function frameAncestors(policy: string): string[][] {
-  const directives = policy.split(';').map((text) => text.toLowerCase().match(/[^\t\n\f\r ]+/g) ?? []);
+  // A directive with anything but ASCII in it is dropped whole.
+  const directives = policy
+    .split(';')
+    .filter((text) => !/[\x80-\xff]/.test(text))
+    .map((text) => text.toLowerCase().match(/[^\t\n\f\r ]+/g) ?? []);
   const directive = directives.find(([name]) => name === 'frame-ancestors');
   return directive ? [directive.slice(1)] : [];
 }
 
 function frameOptionsForbid(header: string | undefined): boolean {
-  const values = new Set(header?.split(',').map((value) => value.trim().toLowerCase()));
+  // A comma inside quotes separates nothing.
+  const values = new Set(
+    header
+      ?.replace(/"[^"]*"?/g, '"')
+      .split(',')
+      .map((value) => /^[ \t]*(\w+)[ \t]*$/.exec(value)?.[1]?.toLowerCase()),
+  );
   // Conflicting values forbid framing, unless none of them means anything.
   return values.has('deny') || values.has('sameorigin') || (values.size > 1 && values.has('allowall'));
 }

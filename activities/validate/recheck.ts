@@ -13,7 +13,7 @@ export const createRecheckActivities = (db: Db, fetcher: Fetcher): RecheckActivi
     const url = await siteUrl(db, siteId);
     const result = url === undefined ? undefined : await fetcher.fetch(url, { exact: true });
     // A 403 is a wall put up for crawlers, whose headers say nothing of the site behind it.
-    if (result?.kind !== 'fetched' || result.response.status >= 300) return;
+    if (result?.kind !== 'fetched' || result.response.status === 403) return;
     await saveFramePolicy(db, siteId, readFramePolicy(result.response.url, result.response.headers));
   },
 });

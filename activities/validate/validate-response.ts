@@ -15,7 +15,7 @@ const DIRECTIVES_WITH_VALUES = /^(unavailable_after|max-snippet|max-image-previe
 export function validateResponse(response: ResponseFacts, { maxResponseMs }: ValidateSettings): Validation {
   const { url, status, headers, responseMs } = response;
   // A 403 is here only so that its body can be searched for a bot wall, and walls say noindex.
-  if (status < 300 && headers['x-robots-tag']?.split('\n').some(forbidsIndexing)) {
+  if (status !== 403 && headers['x-robots-tag']?.split('\n').some(forbidsIndexing)) {
     return rejected('noindex', 'X-Robots-Tag');
   }
   if (maxResponseMs !== undefined && responseMs > maxResponseMs) return rejected('slow', `${responseMs} ms`);

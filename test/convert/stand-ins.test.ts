@@ -36,6 +36,13 @@ test.each([
   ['soft-404', titled('Page not found – Wren', `<p>It looks like nothing was found at this location.${more(15)}`)],
   ['soft-404', titled('Site not found · GitHub Pages')],
   ['soft-404', titled('Wren', "<h1>Oops</h1><p>The page you're looking for doesn't exist.")],
+  ['bot-wall', titled('Access Denied', "You don't have permission to access this server. Reference #18.2d4e")],
+  ['parked', titled('site.example', 'The domain owner may be interested in selling. Make an offer')],
+  ['default-page', titled('Coming Soon', '<p>This site is under construction.')],
+  ['default-page', titled('Success!', 'The site.example virtual host is working!')],
+  ['server-error', titled('502 Bad Gateway')],
+  ['server-error', titled('Wren', '<h1>Error establishing a database connection</h1>')],
+  ['soft-404', titled('Nothing here', 'Sorry, we couldn’t find that page.')],
   ['soft-404', titled('Seite nicht gefunden')],
 ])('%s (%#)', (reason, html) => {
   expect(outcomeOf(html)).toBe(reason);
@@ -49,6 +56,7 @@ test.each([
   titled('Wren', '<p>No, this domain is not for sale.'),
   titled('It works on my machine', '<p>Notes on software.'),
   titled('Welcome to nginx! | Wren', `<p>What that page means.${more(30)}`),
+  titled('Under construction', `<p>Wren's corner of the web.${more(3)}`),
   titled('Room 404', '<p>A comic.'),
   titled('Wren', `<p>Why sites say "verify you are human".${more(20)}`),
   titled('Wren', '<div id="app"></div><script src="/cdn-cgi/challenge-platform/scripts/jsd/main.js"></script>'),
@@ -63,4 +71,10 @@ test('a 403 is deferred only if it is a wall', () => {
     const conversion = convert(titled('403 Forbidden'), { status: 403, ...response });
     expect(conversion).toMatchObject({ kind: 'rejected', reason: 'http-error' });
   }
+});
+
+test('a page that broke off is kept once there is enough of it to judge', () => {
+  const cut = (html) => outcomeOf(html, { isCutShort: true });
+  expect([cut(titled('Wren', more(10))), cut(titled('Wren', 'Hello</html>'))]).toEqual(['page', 'page']);
+  expect(cut(titled('Wren', '<p>Hel'))).toBe('connection-lost');
 });

@@ -10,6 +10,7 @@ import { personalPage } from '../support/pages.ts';
 import { type Route, startCaseServer } from './case-server.ts';
 
 const HTML: [string, string] = ['Content-Type', 'text/html; charset=utf-8'];
+const CSP = 'Content-Security-Policy';
 const page = (...headers: Route['headers']): Route => ({ status: 200, headers, body: personalPage('here') });
 const redirect = (location: string, ...headers: Route['headers']): Route => ({
   status: 302,
@@ -36,7 +37,25 @@ const moreCases: [string, Record<string, Route>, object][] = [
   ['challenge-header', { '/': { ...page(HTML, ['cf-mitigated', 'challenge']), status: 403 } }, deferred('bot-wall')],
   ['too-many-requests', { '/': { status: 429, headers: [] } }, deferred('rate-limited')],
   ['bad-gateway', { '/': { status: 502, headers: [] } }, deferred('server-error')],
-  ['invalid-header-name', { '/': page(HTML, ['Bad\x01Name', 'x']) }, rejected('bad-response')],
+  ['invalid-header-name', { '/': page(HTML, ['Bad\x01Name', 'x']) }, PAGE],
+  ['nul-in-a-header', { '/': page(HTML, ['Name', 'a\0b']) }, rejected('bad-response')],
+  ['reset-after-content', { '/': { ...page(HTML), body: personalPage('here').repeat(2), behaviour: 'reset' } }, PAGE],
+  ['redirect-without-location', { '/': { ...page(HTML), status: 302 } }, PAGE],
+  ['redirect-to-bare-query', { '/': redirect('/?'), '/?': page(HTML) }, PAGE],
+  ['xfo-comma-in-quotes', { '/': page(HTML, ['X-Frame-Options', '"a,deny,b"']) }, { embeddable: true }],
+  ['ancestors-not-ascii', { '/': page(HTML, [CSP, "frame-ancestors 'none' é"]) }, { embeddable: true }],
+  [
+    'ancestors-after-a-long-policy',
+    { '/': page(HTML, [CSP, `img-src ${'https://a.example '.repeat(4000)}; frame-ancestors 'none'`]) },
+    { embeddable: false },
+  ],
+  ['robots-name-with-remark', robots('User-agent: homescroll (too eager)\nDisallow: /'), rejected('robots')],
+  ['robots-last-group-empty', robots('User-agent: *\nDisallow: /\nUser-agent: homescroll'), PAGE],
+  [
+    'robots-cut-short',
+    { '/robots.txt': { ...page(), behaviour: 'reset' }, '/': page(HTML) },
+    deferred('connection-lost'),
+  ],
   ['longer-than-the-cap', { '/': { ...page(HTML), body: personalPage('here') + '<p>more</p>'.repeat(500_000) } }, PAGE],
   ['noindex-header', { '/': page(HTML, ['X-Robots-Tag', 'nofollow, NoIndex']) }, rejected('noindex')],
   ['noindex-for-another', { '/': page(HTML, ['X-Robots-Tag', 'otherbot: nofollow, noindex']) }, PAGE],
