@@ -5,6 +5,7 @@ import * as crawling from './migrations/002-crawling.ts';
 import * as classification from './migrations/003-classification.ts';
 import * as sources from './migrations/004-sources.ts';
 import * as feed from './migrations/005-feed.ts';
+import * as upkeep from './migrations/006-upkeep.ts';
 
 const MIGRATIONS: Record<string, Migration> = {
   '001-sites': sites,
@@ -12,6 +13,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '003-classification': classification,
   '004-sources': sources,
   '005-feed': feed,
+  '006-upkeep': upkeep,
 };
 
 /** Safe when several processes start together: Kysely migrates in one transaction, under an advisory lock. */

@@ -4,7 +4,7 @@ import type { Db } from '../database.ts';
 /** True at most once a day for a site, so that readers cannot make the crawler a nuisance to it. */
 export async function claimRecheck(db: Db, siteId: number): Promise<boolean> {
   const { rows } = await sql`
-    insert into rechecks (site_id) values (${siteId})
+    insert into rechecks (site_id, asked_at) values (${siteId}, now())
     on conflict (site_id) do update set asked_at = now() where rechecks.asked_at < now() - interval '1 day'
     returning site_id`.execute(db);
   return rows.length > 0;

@@ -1,0 +1,41 @@
+// What an exclusion covers. A URL can hold no space, so no address can be mistaken for another kind of pattern.
+import { isIP } from 'node:net';
+
+/** A domain with its subdomains, on any port. */
+export const domainPattern = (domain: string): string => `domain ${domain}`;
+
+/** An address and all beneath it, on that one host. */
+export const folderPattern = (url: URL): string => `folder ${hostOf(url)}${pathOf(url)}`;
+
+/** One site, in every spelling that shares its key. */
+export const pagePattern = (url: URL): string => `page ${hostOf(url)}${pathOf(url)}${url.search}`;
+
+/** The domain or address in a pattern. */
+export const subjectOf = (pattern: string): string => pattern.slice(pattern.indexOf(' ') + 1);
+
+/** Every pattern that would cover the URL, the operator's first. */
+export function patternsCovering(url: URL): string[] {
+  const labels = url.hostname.replace(/\.$/, '').split('.');
+  const folders = `${hostOf(url)}${pathOf(url)}`.split('/');
+  return [
+    ...labels.map((_, n) => domainPattern(labels.slice(n).join('.'))),
+    ...folders.map((_, n) => `folder ${folders.slice(0, n + 1).join('/')}`),
+    pagePattern(url),
+  ];
+}
+
+/** The domain that a person means by a name or an address, if it is one. */
+export function parseDomain(typed: string): string | undefined {
+  const text = typed.trim().replace(/^\*\./, '');
+  if (text.length > 2_048 || /[\s\p{Cc}]/u.test(text)) return undefined;
+  const url = URL.parse(/^https?:\/\//i.test(text) ? text : `http://${text}`);
+  // A path suggests one site of a shared host, which blocking the whole domain would overshoot.
+  if (!url || url.username || url.pathname !== '/' || url.search) return undefined;
+  const domain = url.hostname.replace(/\.$/, '').replace(/^www\.(?=.*\.)/, '');
+  if (isIP(domain.replace(/^\[|\]$/g, ''))) return text.includes(domain) ? domain : undefined;
+  return domain.length <= 253 && /^[\w-]+(\.[\w-]+)+$/.test(domain) ? domain : undefined;
+}
+
+const hostOf = ({ host }: URL): string => host.replace(/^www\./, '').replace(/\.(?=$|:)/, '');
+
+const pathOf = ({ pathname }: URL): string => pathname.replace(/%7e/gi, '~').replace(/\/(index\.(html?|php))?$/, '');
