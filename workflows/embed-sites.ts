@@ -8,12 +8,13 @@ const SHIFTS_PER_RUN = 200;
 const { embedQueued } = proxyActivities<EmbedActivities>({
   heartbeatTimeout: '10s',
   startToCloseTimeout: '1h',
-  retry: { initialInterval: '1s', maximumInterval: '5s' },
+  // Enough to ride out a restart. A failure that lasts is shown by the workflow, which then asks far less often.
+  retry: { initialInterval: '1s', maximumAttempts: 3 },
 });
 
 /** Gives every site with text a vector, for as long as sites keep coming. There is one, which `up` starts. */
-export async function embedSites(embedded = 0): Promise<void> {
-  for (let shifts = 0; shifts < SHIFTS_PER_RUN; shifts++) {
+export async function embedSites(embedded = 0, shiftsPerRun = SHIFTS_PER_RUN): Promise<void> {
+  for (let shifts = 0; shifts < shiftsPerRun; shifts++) {
     try {
       const shift = await embedQueued(SHIFT_MS);
       if (shift.state === 'off') return;
@@ -31,5 +32,5 @@ export async function embedSites(embedded = 0): Promise<void> {
     }
     await sleep('1 minute');
   }
-  await continueAsNew<typeof embedSites>(embedded);
+  await continueAsNew<typeof embedSites>(embedded, shiftsPerRun);
 }

@@ -15,6 +15,8 @@ const REFUSALS = [400, 413, 422];
 
 const Reply = z.object({ data: z.array(z.object({ index: z.int(), embedding: z.array(z.number()).min(1) })) });
 
+const isRefusal = (error: unknown): boolean => error instanceof OpenAI.APIError && REFUSALS.includes(error.status);
+
 /** Any server that speaks OpenAI's embeddings API. */
 export function endpointEmbedder({ baseUrl, apiKey, model }: Endpoint): Embedder {
   const client = new OpenAI({
@@ -27,13 +29,29 @@ export function endpointEmbedder({ baseUrl, apiKey, model }: Endpoint): Embedder
     logLevel: 'off',
   });
 
+  let dimensions: number | undefined = DIMENSIONS;
+
+  /** A model of one fixed size may refuse to be told a size, even its own. */
+  async function create(input: string[], signal?: AbortSignal): Promise<unknown> {
+    const body = { model, input, encoding_format: 'float' as const };
+    try {
+      return await client.embeddings.create({ ...body, dimensions }, { signal });
+    } catch (error) {
+      if (!dimensions || !isRefusal(error)) throw error;
+      const reply = await client.embeddings.create(body, { signal });
+      dimensions = undefined;
+      return reply;
+    }
+  }
+
   async function request(input: string[], signal?: AbortSignal): Promise<(number[] | undefined)[]> {
-    const body = { model, input, dimensions: DIMENSIONS, encoding_format: 'float' as const };
-    const { data } = Reply.safeParse(await client.embeddings.create(body, { signal })).data ?? {};
+    const { data } = Reply.safeParse(await create(input, signal)).data ?? {};
     return input.map((_, place) => {
       const values = data?.find(({ index }) => index === place)?.embedding;
       if (!values) throw new Error(`The reply of ${model} lacks an embedding.`);
       if (values.length > DIMENSIONS) {
+        // In case the refusal of a size was a passing fault.
+        dimensions = DIMENSIONS;
         throw new Error(
           `${model} gives ${values.length} dimensions; set EMBEDDING_MODEL to one that can give ${DIMENSIONS}.`,
         );
@@ -48,7 +66,7 @@ export function endpointEmbedder({ baseUrl, apiKey, model }: Endpoint): Embedder
     try {
       return await request(texts, signal);
     } catch (error) {
-      if (!(error instanceof OpenAI.APIError && REFUSALS.includes(error.status))) throw error;
+      if (!isRefusal(error)) throw error;
     }
     if (texts.length === 1) {
       // This throws if the fault lies with the settings rather than the text.

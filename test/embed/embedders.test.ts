@@ -35,6 +35,7 @@ const server = createServer(async (request, response) => {
   const reply = (status, value) =>
     response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(value));
   if (body.model === 'unknown') return reply(400, { error: { message: 'No such model' } });
+  if (body.model === 'fixed' && body.dimensions) return reply(400, { error: { message: 'It has one size' } });
   if (body.model === 'failing') return reply(200, { error: { message: 'Provider down' } });
   if (body.input.some((text) => text.includes('poison'))) return reply(400, { error: { message: 'Bad input' } });
   const embedding = (text) => (body.model === 'wide' ? Array(1536).fill(1) : [text.trim().length, 4]);
@@ -59,6 +60,10 @@ test('an endpoint gives each site its own unit vector, and a refused text costs 
   expect(first).toEqual([0.6, 0.8, ...Array(766).fill(0)]);
   expect(refused).toBeUndefined();
   expect(last[0]).toBeCloseTo(Math.SQRT1_2);
+});
+
+test('a model that refuses to be told a size is asked without one', async () => {
+  expect(await embed('fixed', ['abc'])).toEqual([[0.6, 0.8, ...Array(766).fill(0)]]);
 });
 
 test.each([
