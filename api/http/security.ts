@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import type { Request, RequestHandler } from 'express';
-import { rateLimit } from 'express-rate-limit';
+import { ipKeyGenerator, rateLimit } from 'express-rate-limit';
 import helmet from 'helmet';
 import { ApiError } from './errors.ts';
 
@@ -57,6 +57,9 @@ export function sameOriginOnly(publicUrl: URL): RequestHandler {
 
 const WINDOWS_MS = { minute: 60_000, hour: 3_600_000 };
 
+/** Some proxies name the client's port too, which changes with each connection. */
+const withoutPort = (address: string): string => address.replace(/^\[(.*)\](?::\d+)?$|^([\d.]+):\d+$/, '$1$2');
+
 /** Counts by client address (IPv6 by network), in memory only. */
 export function limitRate(limit: number | undefined, what: string, per: keyof typeof WINDOWS_MS): RequestHandler {
   if (limit === undefined) return (_request, _response, next) => next();
@@ -65,8 +68,11 @@ export function limitRate(limit: number | undefined, what: string, per: keyof ty
     windowMs: WINDOWS_MS[per],
     standardHeaders: 'draft-7',
     legacyHeaders: false,
-    // A mistyped address should not use up a submission.
-    skipFailedRequests: per === 'hour',
+    keyGenerator: ({ ip = '' }) => ipKeyGenerator(withoutPort(ip)),
+    // A mistyped address should not use up a submission. These options choose the replies that are not counted;
+    // `skipFailedRequests` would also spare a client that hangs up, though its request is carried out.
+    skipSuccessfulRequests: per === 'hour',
+    requestWasSuccessful: (_request, response) => response.statusCode >= 400,
     // Any client can send these headers, and the library would print a stack trace about them.
     validate: { xForwardedForHeader: false, forwardedHeader: false },
     handler: (_request, _response, next) =>

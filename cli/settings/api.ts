@@ -1,11 +1,16 @@
 import ipaddr from 'ipaddr.js';
 import type { ApiSettings } from '../../api/settings.ts';
+import { UserError } from '../launcher/user-error.js';
 import { httpUrl, list, port, setting, wholeNumber } from './read.ts';
 
 export const DEFAULT_PORT = 3000;
 
 export function readPublicUrl(listeningPort = port('PORT') ?? DEFAULT_PORT): URL {
-  return httpUrl('HOMESCROLL_PUBLIC_URL', 'https://feed.example.com') ?? new URL(`http://localhost:${listeningPort}`);
+  const url = httpUrl('HOMESCROLL_PUBLIC_URL', 'https://feed.example.com');
+  if (url && url.pathname !== '/') {
+    throw new UserError('The feed cannot be served under a path. Give it a host of its own in HOMESCROLL_PUBLIC_URL.');
+  }
+  return url ?? new URL(`http://localhost:${listeningPort}`);
 }
 
 export function readApiSettings(listeningPort: number): ApiSettings {

@@ -1,6 +1,11 @@
 import { once } from 'node:events';
+import { get } from 'node:http';
 import { connect, createServer } from 'node:net';
+import express from 'express';
+import { pino } from 'pino';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { replyToErrors } from '../../api/http/errors.ts';
+import { limitRate } from '../../api/http/security.ts';
 import { openDatabase } from '../../db/database.ts';
 import { createFeed, type Feed, type Visitors } from './feed.ts';
 
@@ -91,6 +96,34 @@ test.each([
   expect(replies.map(({ status }) => status)).toEqual(expected);
   expect(Number(replies[3].headers.get('retry-after'))).toBeGreaterThan(0);
   expect((await fetch(`${limited.origin}/healthz`)).status).toBe(200);
+});
+
+test.each([
+  ['192.0.2.1:5001', '192.0.2.1:5002', '192.0.2.1'],
+  ['[2001:db8::1]:5001', '[2001:db8::1]', '2001:db8::2'],
+])('a proxy that names the client %s does not make each port a client', async (...addresses) => {
+  const limited = await feed.serve({ requestsPerMinute: 2, trustedProxies: 1 });
+  const statuses = [];
+  for (const address of addresses) {
+    statuses.push((await limited().call('GET', '/random', undefined, { 'x-forwarded-for': address })).status);
+  }
+  expect(statuses).toEqual([200, 200, 429]);
+});
+
+test('a request counts against an hourly limit even if the client hangs up', async () => {
+  const [arrived, closed] = [Promise.withResolvers<void>(), Promise.withResolvers()];
+  const app = express().use(limitRate(1, 'submissions', 'hour'));
+  app.get('/held', (_request, response) => arrived.resolve(void response.on('close', closed.resolve)));
+  const server = app.use(replyToErrors(pino())).listen(0, '127.0.0.1');
+  onTestFinished(() => server.close().closeAllConnections());
+  await once(server, 'listening');
+  const origin = `http://127.0.0.1:${server.address().port}`;
+
+  const request = get(`${origin}/held`).on('error', () => {});
+  await arrived.promise;
+  request.destroy();
+  await closed.promise;
+  expect((await fetch(origin)).status).toBe(429);
 });
 
 test('while the database is away the answer is 503, and then the API recovers', async () => {

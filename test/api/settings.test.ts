@@ -25,6 +25,7 @@ test.each([
 test.each([
   ['HOMESCROLL_RATE_LIMIT', '0'],
   ['HOMESCROLL_TRUST_PROXY', 'true'],
+  ['HOMESCROLL_PUBLIC_URL', 'https://example.com/feed'],
   ['HOMESCROLL_MIN_PERSONAL_SCORE', '80'],
   ['HOMESCROLL_EMBEDDING', 'maybe'],
   ['EMBEDDING_MODEL', 'without-a-url'],
