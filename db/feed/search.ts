@@ -22,6 +22,8 @@ const HEADLINE = `StartSel=${MATCH_MARK}, StopSel=${MATCH_MARK}, MaxFragments=1,
 const RANKED = 500;
 // How many matches are tried against the rest of the scope to find those.
 const TRIED = 5_000;
+// An index of the words in host names would slow every import, so this many of the newest sites are read instead.
+const HOSTS_READ = 10_000;
 
 export function searchSites(db: Db, search: Search, scope: Scope, { limit, offset }: Slice): Promise<Match[]> {
   // Each run of ideographs is a phrase. Inside a phrase that is already quoted, the quotes would end it.
@@ -55,6 +57,7 @@ export function searchSites(db: Db, search: Search, scope: Scope, { limit, offse
         where words @@ ${query}
         union all
         select id, 'infinity' from sites s where key = ${search.siteKey ?? null} and ${inScope(scope)}
+        ${byHostName(search.text, scope)}
       ), page as (
         select id, max(rank) as rank from ranked group by id order by 2 desc, 1 limit ${limit} offset ${offset}
       )
@@ -65,4 +68,29 @@ export function searchSites(db: Db, search: Search, scope: Scope, { limit, offse
       from page order by rank desc, id`.execute(tx);
     return rows;
   });
+}
+
+/** Ranks, below every other match, the sites without text whose host name holds each word of a plain query. */
+function byHostName(text: string, scope: Scope): RawBuilder<unknown> {
+  if (!/^[a-z\d]{3,}([ -]+(?<! -)[a-z\d]{3,})*$/i.test(text)) return sql``;
+  const words = text.toLowerCase().split(/[ -]+/);
+  const holdsWords = words.map(
+    // The first test is the quick one. The second leaves out `www`, the last label and the path.
+    (word) => sql`strpos(url, ${word}) > 0 and strpos(substring(url from '//(?:www\\.)?([^/:]*)\\.'), ${word}) > 0`,
+  );
+  const among = (condition: RawBuilder<unknown>): RawBuilder<unknown> => sql`
+    union all (
+      select id, 0 from (select * from sites where ${condition} limit ${HOSTS_READ}) s
+      where title = '' and ${sql.join(holdsWords, sql` and `)} and ${inScope(scope)}
+        and not exists (select from site_words where site_id = s.id offset 0)
+      limit ${RANKED})`;
+  // The index of addresses finds a host name by its beginning, however many sites there are.
+  const beginnings = ['https://', 'https://www.', 'http://', 'http://www.'].map((start) => start + words[0]);
+  return sql.join(
+    [
+      among(sql`id > (select max(id) from sites) - ${HOSTS_READ}`),
+      ...beginnings.map((start) => among(sql`url between ${start} and ${`${start}zzzz`}`)),
+    ],
+    sql` `,
+  );
 }

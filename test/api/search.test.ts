@@ -12,6 +12,7 @@ const SITES = {
   japanese: { text: '東京で猫の写真を撮っています。' },
   decoy: { text: '真夏の写生' },
   imported: { url: 'https://imported.test/' },
+  named: { url: 'http://www.janedoe-harmonium.test/attic' },
 };
 
 let feed: Feed;
@@ -28,7 +29,7 @@ afterAll(() => feed.close());
 const search = async (q, more = '') => (await ann.get(`/search?q=${encodeURIComponent(q)}${more}`)).sites;
 
 test.each([
-  ['harmonium', ['title', 'description', 'text']],
+  ['harmonium', ['title', 'description', 'text', 'named']],
   ['restoring HARMONIUMS', ['text']],
   ['"pipe organ"', ['text']],
   ['harmonium -bellows -repair', ['text']],
@@ -39,6 +40,12 @@ test.each([
   ['写真', ['japanese']],
   ['"猫の写真"', ['japanese']],
   ['www.imported.test', ['imported']],
+  ['Doe Jane', ['named']],
+  ['janedoe-harmonium', ['named']],
+  ['jane -doe', []],
+  ['jane roe', []],
+  ['attic', []],
+  ['www', []],
   ['-harmonium', []],
   ['the', []],
   ["'); drop table sites; -- \\ :* & (", []],
@@ -59,7 +66,7 @@ test.each([
 test('results can be filtered and paged, and include sites that refuse framing', async () => {
   expect(await search('harmonium', '&kind=blog')).toMatchObject([{ description: 'Harmonium repair' }]);
   expect(await ann.get('/search?q=harmonium&count=1')).toMatchObject({ sites: [{ embeddable: false }], next: 1 });
-  expect(await ann.get('/search?q=harmonium&offset=2')).toMatchObject({ sites: [{ title: 'Ann' }], next: null });
+  expect(await ann.get('/search?q=harmonium&offset=2')).toMatchObject({ sites: [{ title: 'Ann' }, {}], next: null });
 });
 
 test('a title is found among thousands of pages that mention its word', async () => {
@@ -75,4 +82,10 @@ test('text that changes is indexed again', async () => {
   const [id] = await feed.add({ text: 'zithers' });
   await feed.query(`update site_contents set text = 'ocarinas' where site_id = $1`, [id]);
   expect([await search('zither'), await search('ocarina')]).toMatchObject([[], [{ id }]]);
+});
+
+test('an imported site that is no longer among the newest is found by the beginning of its host name', async () => {
+  await feed.query(`select setval(pg_get_serial_sequence('sites', 'id'), 1000000)`);
+  await feed.add({ url: 'https://jane-hidden.test/', hidden: true });
+  expect((await search('jane')).map(({ id }) => names.get(id))).toEqual(['named']);
 });
