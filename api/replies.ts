@@ -25,7 +25,7 @@ export const site = z.object({
 
 export const randomPage: z.ZodType<api.RandomPage> = z.object({
   sites: z.array(site.extend({ because: site.pick({ id: true, url: true, title: true }).optional() })),
-  empty: z.enum(['no-sites', 'crawling', 'no-match', 'all-seen']).optional(),
+  empty: z.enum(['no-sites', 'none-showable', 'crawling', 'no-match', 'all-seen', 'caught-up']).optional(),
 });
 
 export const voteResult: z.ZodType<api.VoteResult> = z.object({ siteId: z.int(), score: z.int(), vote });

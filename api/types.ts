@@ -103,14 +103,18 @@ export interface RandomPage {
 }
 
 export type EmptyReason =
-  /** There is no site that the feed can show, and nothing is being crawled. */
+  /** The index is empty, and nothing is being crawled. */
   | 'no-sites'
-  /** There is none yet, but a crawl is under way: ask again in a few seconds. */
+  /** There are sites, but each is hidden, below a threshold, adult or impossible to frame. */
+  | 'none-showable'
+  /** There is no site to show yet, but a crawl is under way: ask again in a few seconds. */
   | 'crawling'
   /** There are sites, but none matches the filters. */
   | 'no-match'
   /** Every matching site has been seen or is in `exclude`. DELETE /api/views starts over. */
-  | 'all-seen';
+  | 'all-seen'
+  /** The same, but a crawl is under way and may bring more. */
+  | 'caught-up';
 
 export interface ViewRequest {
   siteId: number;

@@ -4,6 +4,6 @@ import { defineConfig } from 'vite';
 
 export default defineConfig({
   plugins: [react(), tailwind()],
-  // Nothing is inlined, as the Content Security Policy allows only files of our own origin.
+  // Nothing is inlined unasked, as the Content Security Policy allows only fonts of our own origin.
   build: { outDir: '../dist/web', emptyOutDir: true, assetsInlineLimit: 0 },
 });

@@ -75,9 +75,12 @@ async function randomPage(
 }
 
 async function whyEmpty(catalogue: Catalogue, scope: Scope): Promise<EmptyReason> {
-  if ((await poolOf(catalogue, scope)).length > 0) return 'all-seen';
-  if (await anyInScope(catalogue.db, await catalogue.feedScope({ adult: true }))) return 'no-match';
-  return (await isCrawlUnderWay(catalogue.db)) ? 'crawling' : 'no-sites';
+  const { db } = catalogue;
+  const isCrawling = await isCrawlUnderWay(db);
+  if ((await poolOf(catalogue, scope)).length > 0) return isCrawling ? 'caught-up' : 'all-seen';
+  if (await anyInScope(db, await catalogue.feedScope({ adult: scope.adult }))) return 'no-match';
+  if (isCrawling) return 'crawling';
+  return (await highestSiteId(db)) > 0 ? 'none-showable' : 'no-sites';
 }
 
 async function facets(catalogue: Catalogue): Promise<Facets> {

@@ -94,10 +94,15 @@ test('an empty page says why, and a visitor can start over', async () => {
   await feed.query(`insert into crawl_counts values ($1, 'candidates', 2), ($1, 'not-found', 2)`, [crawl]);
   expect(await why()).toBe('no-sites');
 
+  await feed.add({ score: -1 }, { adult: true }, { frame_policy: "'none'" });
+  expect([await why(), await why('adult=true&kind=blog')]).toEqual(['none-showable', 'no-match']);
+
   const [siteId] = await feed.add({});
   expect(await why('kind=blog')).toBe('no-match');
   await ann.post('/views', { siteId });
   expect(await why()).toBe('all-seen');
+  await feed.query(`update crawl_counts set count = 3 where name = 'candidates'`);
+  expect(await why()).toBe('caught-up');
   await ann.call('DELETE', '/views');
   expect(await ann.feed()).toEqual([siteId]);
 });

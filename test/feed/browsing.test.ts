@@ -1,30 +1,51 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { DESKTOP, numbered, PHONE, SIZES, useFeed } from './reader.ts';
 
 const feed = useFeed();
 const total = async (column) => Number((await feed.query(`select sum(${column}) from sites`))[0].sum);
+const votes = ({ calls }) => calls.filter((call) => call === 'POST /api/votes');
 const refills = ({ calls }) => calls.filter((call) => call.includes('/api/random'));
 
-describe('moving', () => {
-  test.each(SIZES)('on a %s, imported sites come in a sandbox and going back calls no API', async (_, size) => {
-    await feed.run(['import', '-'], feed.web.urls('home', 20).join('\n'));
-    const reader = await feed.open('/', size);
-    const first = await reader.title();
-    expect(await reader.shown.getAttribute('sandbox')).not.toMatch(/top-navigation|modals|downloads/);
-    await reader.site.getByText(`the person behind ${first.split(':')[0]}`).waitFor();
-    const second = await reader.move(() => reader.button('Next').click());
-    const third = await reader.move();
-    await expect.poll(() => total('views')).toBe(3);
+describe('moving and voting', () => {
+  test.each(SIZES)(
+    'on a %s, imported sites come in a sandbox, going back calls no API, and votes count',
+    async (_, size) => {
+      await feed.run(['import', '-'], feed.web.urls('home', 20).join('\n'));
+      const reader = await feed.open('/', size);
+      const first = await reader.title();
+      expect(await reader.shown.getAttribute('sandbox')).not.toMatch(/top-navigation|modals|downloads/);
+      await reader.site.getByText(`the person behind ${first.split(':')[0]}`).waitFor();
+      const second = await reader.move(() => reader.button('Next').click());
+      const third = await reader.move();
+      await expect.poll(() => total('views')).toBe(3);
 
-    reader.calls.length = 0;
-    expect(await reader.move(() => reader.button('Previous').click())).toBe(second);
-    expect(await reader.move(() => reader.page.keyboard.press('ArrowLeft'))).toBe(first);
-    expect([await reader.move(), await reader.move()]).toEqual([second, third]);
-    expect(reader.calls).toEqual([]);
-    await expect.poll(() => reader.page.locator('main iframe').count()).toBe(2);
-  });
+      reader.calls.length = 0;
+      expect(await reader.move(() => reader.button('Previous').click())).toBe(second);
+      expect(await reader.move(() => reader.page.keyboard.press('ArrowLeft'))).toBe(first);
+      expect([await reader.move(), await reader.move()]).toEqual([second, third]);
+      expect(reader.calls).toEqual([]);
+      await expect.poll(() => reader.page.locator('main iframe').count()).toBe(2);
 
-  test('the next site is loaded unseen, is revealed without loading again, and only then counts as viewed', async () => {
+      await reader.button('Upvote').click();
+      await expect.poll(() => total('score')).toBe(1);
+      await reader.page.reload();
+      await reader.reads('Score 1');
+      await reader.move(() => reader.button('Downvote').click());
+      expect(await reader.move(() => reader.button('Undo').click())).toBe(third);
+      await expect.poll(() => votes(reader)).toHaveLength(3);
+      await expect.poll(() => total('score')).toBe(1);
+      expect(await reader.button('Upvote').getAttribute('aria-pressed')).toBe('true');
+
+      await reader.button('Upvote').click();
+      await expect.poll(() => total('score')).toBe(0);
+      await reader.page.keyboard.press('d');
+      await expect
+        .poll(() => feed.query('select url from sites where score = -1'))
+        .toEqual([{ url: `http://${third}/` }]);
+    },
+  );
+
+  test('the next site is loaded unseen, and counts as viewed once a key or the wheel reveals it', async () => {
     const [id] = await feed.add({ name: 'first' }, { name: 'second', body: '<body onload="fetch(`/loaded`)">' });
     const reader = await feed.open(`/s/${id}`);
     const requests = (dest) => feed.web.pageRequests('second').filter((it) => it.path === dest);
@@ -43,6 +64,11 @@ describe('moving', () => {
 
     await reader.move(() => reader.button('Previous').click());
     expect(await preloaded.evaluate((frame) => frame.isConnected)).toBe(false);
+
+    feed.web.routes.clear();
+    await reader.page.mouse.move(640, 20);
+    await reader.page.mouse.wheel(0, 120);
+    await expect.poll(() => reader.page.title()).toBe('second · homescroll');
   });
 
   test('nothing is preloaded for a reader who saves data', async () => {
@@ -91,79 +117,50 @@ describe('moving', () => {
     await expect.poll(() => reader.site.locator('html').evaluate(() => scrollY)).toBeGreaterThan(100);
     expect(await reader.title()).toBe(second);
   });
-
-  test('the wheel over the bar moves on', async () => {
-    const [id] = await feed.add({ name: 'first' }, { name: 'second' });
-    const reader = await feed.open(`/s/${id}`);
-    await reader.page.mouse.move(640, 20);
-    expect(await reader.move(() => reader.page.mouse.wheel(0, 120))).toBe('second');
-  });
-});
-
-describe('votes', () => {
-  test.each(SIZES)('on a %s: up, back, down and undo', async (_, size) => {
-    const [id] = await feed.add({ name: 'first' }, { name: 'second' });
-    const reader = await feed.open(`/s/${id}`, size);
-    await reader.button('Upvote').click();
-    await expect.poll(() => total('score')).toBe(1);
-    await reader.page.reload();
-    await reader.reads('Score 1');
-
-    expect(await reader.move(() => reader.button('Downvote').click())).toBe('second');
-    expect(await reader.move(() => reader.button('Undo').click())).toBe('first');
-    await expect.poll(() => reader.calls.filter((call) => call === 'POST /api/votes')).toHaveLength(3);
-    await expect.poll(() => total('score')).toBe(1);
-    expect(await reader.button('Upvote').getAttribute('aria-pressed')).toBe('true');
-
-    await reader.button('Upvote').click();
-    await expect.poll(() => total('score')).toBe(0);
-    await reader.page.keyboard.press('d');
-    await expect.poll(() => feed.query('select title from sites where score = -1')).toEqual([{ title: 'first' }]);
-  });
-
-  test('votes that fail are taken back, and the reader is told', async () => {
-    await feed.add({ name: 'only' });
-    const reader = await feed.open();
-    await reader.title();
-    await reader.page.route('**/api/votes', (route) => route.abort());
-    for (let n = 0; n < 3; n++) await reader.page.keyboard.press('u');
-    await reader.reads('That was not recorded');
-    await expect.poll(() => reader.calls.filter((call) => call === 'POST /api/votes')).toHaveLength(3);
-    await expect.poll(() => reader.button('Upvote').getAttribute('aria-pressed')).toBe('false');
-  });
 });
 
 describe('when there is nothing to show', () => {
-  test('an empty index says how to fill it, and starts once it is filled', async () => {
-    const reader = await feed.open();
+  test('each reason is named, and the feed carries on by itself', async () => {
+    const reader = await feed.open('/submit', DESKTOP, (page) => page.clock.install());
+    await reader.reads('runs without a crawler');
+    await reader.page.keyboard.press('Escape');
     await reader.reads('homescroll import');
+
+    await feed.add({ name: 'shy', frame_policy: "'none'" });
+    await reader.waitsFor('No site here can be shown');
+    await feed.query(`insert into crawls (workflow_id, first_run_id, source, label) values ('w', 'r', 'file', 'l')`);
+    onTestFinished(() => feed.query('delete from crawls'));
+    await reader.waitsFor('The first sites are on their way');
     await feed.add({ name: 'newcomer' });
+    await reader.waitsFor('newcomer');
     await reader.sees('newcomer');
+    await reader.button('Next').click();
+    await reader.waitsFor('You have caught up with the crawl');
   });
 
-  test('a lost connection is named, and the feed recovers by itself', async () => {
-    const [id] = await feed.add(...numbered(5));
-    const reader = await feed.open(`/s/${id}`, DESKTOP, (page) => page.route('**/api/**', (route) => route.abort()));
+  test('a lost connection is named, takes back the votes that failed, and mends by itself', async () => {
+    const [id] = await feed.add(...numbered(2));
+    const reader = await feed.open(`/s/${id}`, DESKTOP, (page) =>
+      page.route(/\/api\/|\.svg/, (route) => route.abort()),
+    );
     await reader.reads('The connection is lost');
+    await expect.poll(() => reader.page.locator('header img').evaluate((logo) => logo.complete)).toBe(true);
+    expect(await reader.page.locator('header img').evaluate((logo) => logo.naturalWidth)).toBeGreaterThan(0);
     await reader.page.unrouteAll();
     await reader.sees('site0');
+
+    await reader.page.route('**/api/votes', (route) => route.abort());
+    for (let n = 0; n < 3; n++) await reader.page.keyboard.press('u');
+    await reader.reads('That was not recorded');
+    await expect.poll(() => votes(reader)).toHaveLength(3);
+    await expect.poll(() => reader.button('Upvote').getAttribute('aria-pressed')).toBe('false');
   });
 
-  test('a feature that the server lacks says why', async () => {
-    await (await feed.open('/submit')).reads('runs without a crawler');
-  });
-
-  test('a permalink to no site says so, and goes on to the feed', async () => {
-    await feed.add({ name: 'other' });
-    const reader = await feed.open('/s/999999');
-    await reader.reads('That link leads to no site');
-    await reader.sees('other');
-  });
-
-  test('the browser’s language comes first, and never empties the feed', async () => {
+  test('a dead permalink goes on to the feed, where the browser’s language comes first and hides nothing', async () => {
     const english = numbered(5).map((site) => ({ ...site, language: 'en' }));
     await feed.add(...english, { name: 'heim', language: 'de' });
-    const german = await feed.open('/', { locale: 'de-AT' });
+    const german = await feed.open('/s/999999', { locale: 'de-AT' });
+    await german.reads('That link leads to no site');
     await german.sees('heim');
     expect(await german.move()).toMatch(/^site/);
     expect(await (await feed.open('/', { locale: 'ja' })).title()).toMatch(/^(site|heim)/);

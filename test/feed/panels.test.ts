@@ -3,7 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { source } from 'axe-core';
 import { expect, test } from 'vitest';
 import { html } from '../support/web.ts';
-import { DESKTOP, numbered, PHONE, SIZES, useFeed } from './reader.ts';
+import { DESKTOP, numbered, PHONE, useFeed } from './reader.ts';
 
 const feed = useFeed('up');
 
@@ -42,7 +42,7 @@ test('filters narrow the feed, outlast a reload, and say when nothing matches', 
   expect(await reader.title()).toMatch(/^site[123]$/);
 });
 
-test('search and “more like this” lead to sites, and one that refuses frames is a link', async () => {
+test('search, “more like this” and “for you” lead to sites, and one that refuses frames is a link', async () => {
   const bees = 'bees, honey, hives, swarms and wax';
   await crawl({ ada: bees, bo: bees, cy: 'steam trains', di: 'steam trains' }, { di: { 'x-frame-options': 'DENY' } });
   const reader = await feed.open('/search?q=trains');
@@ -59,26 +59,20 @@ test('search and “more like this” lead to sites, and one that refuses frames
   await reader.button('More like this').click();
   await reader.dialog.getByRole('link').first().click();
   await reader.sees('bo');
-});
 
-test.each(SIZES)('on a %s, a site is saved, exported, unsaved and reported', async (_, size) => {
-  const [id] = await feed.add({ name: 'keeper', feed_url: feed.web.url('keeper', '/rss') }, { name: 'other' });
-  const reader = await feed.open(`/s/${id}`, size);
-  await reader.button('Save').click();
-  await reader.choose('Saved sites');
-  const download = reader.page.waitForEvent('download');
-  await reader.page.getByRole('link', { name: 'Export OPML' }).click();
-  expect(readFileSync(await (await download).path(), 'utf8')).toContain(feed.web.url('keeper', '/rss'));
-  await reader.button('Save keeper').click();
-  await reader.button('Close').click();
-  expect(await reader.button('Save').getAttribute('aria-pressed')).toBe('false');
-  expect(await reader.focus()).toBe('Menu');
-
-  await reader.choose('Report');
-  await reader.page.getByRole('radio', { name: 'Spam' }).check();
-  await reader.button('Send report').click();
-  await reader.sees('other');
-  expect(await feed.query('select reason from reports')).toEqual([{ reason: 'spam' }]);
+  // After an upvote and a fresh start, bo is the only site left, and is chosen for being like ada.
+  await reader.move(() => reader.button('Previous').click());
+  await reader.button('Upvote').click();
+  await expect.poll(() => feed.query('select from votes')).toHaveLength(1);
+  await expect.poll(() => feed.query(`select from seen join sites on id = site_id where title = 'bo'`)).toHaveLength(1);
+  await feed.query(`update sites set hidden = title = 'cy'`);
+  await feed.query(`delete from seen using sites where id = site_id and title = 'bo'`);
+  await reader.page.addInitScript(() => window === top && sessionStorage.clear());
+  await reader.page.goto(feed.url);
+  await reader.sees('bo');
+  await reader.reads('for you, found via');
+  await reader.button(/^About this site/).click();
+  await reader.reads('Because you liked ada');
 });
 
 test('the leaderboard comes a page at a time, best first', async () => {
@@ -125,38 +119,68 @@ test('what a site says of itself stays text, however long, and only web addresse
 test.each([
   ['light', 'desktop', DESKTOP],
   ['dark', 'phone', PHONE],
-])('on a %s %s, axe finds no fault in the feed or any panel', async (colorScheme, _, size) => {
-  const details = { description: 'Words', topics: ['art'], score: 2 };
-  const [id] = await feed.add({ name: 'first', ...details }, { name: 'shy', frame_policy: "'none'" });
-  await feed.query('insert into imported_sources values ($1, $2, $3)', [id, 'hn', feed.web.url('profile')]);
-  const reader = await feed.open(`/s/${id}`, { ...size, colorScheme, reducedMotion: 'reduce' });
-  await reader.button('Save').click();
+])(
+  'on a %s %s, axe finds no fault anywhere, and a site is saved, exported and reported',
+  async (colorScheme, _, size) => {
+    const details = { description: 'Words', topics: ['art'], score: 2, feed_url: feed.web.url('first', '/rss') };
+    const [id] = await feed.add({ name: 'first', ...details }, { name: 'shy', frame_policy: "'none'" });
+    await feed.query('insert into imported_sources values ($1, $2, $3)', [id, 'hn', feed.web.url('profile')]);
+    const reader = await feed.open(`/s/${id}`, { ...size, colorScheme, reducedMotion: 'reduce' });
+    await reader.button('Save').click();
 
-  async function audit(state) {
-    await reader.page.getByText('Looking…').waitFor({ state: 'detached' });
-    if (!(await reader.page.evaluate(() => 'axe' in window))) await reader.page.evaluate(source);
-    const { violations } = await reader.page.evaluate(() =>
-      window.axe.run({ iframes: false, resultTypes: ['violations'] }),
-    );
-    const found = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`));
-    expect.soft(found, state).toEqual([]);
-  }
+    async function audit(state) {
+      await reader.page.getByText('Looking…').waitFor({ state: 'detached' });
+      if (!(await reader.page.evaluate(() => 'axe' in window))) await reader.page.evaluate(source);
+      const { violations } = await reader.page.evaluate(() =>
+        window.axe.run({ iframes: false, resultTypes: ['violations'] }),
+      );
+      const found = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`));
+      expect.soft(found, state).toEqual([]);
+    }
 
-  await audit('feed');
-  for (const entry of ['Search', 'Filters', 'Saved', 'Leaderboard', 'Submit', 'Help', 'About', 'More like', 'Report']) {
-    await reader.choose(entry);
-    await audit(entry);
-    await reader.page.keyboard.press('Escape');
-  }
-  await reader.button('Downvote').click();
-  await reader.reads('Downvoted');
-  await audit('the end, with a notice');
-  await reader.page.goto(`${feed.url}/s/${id + 1}`);
-  await reader.reads('in a tab of its own');
-  await audit('a title card');
-  await reader.button('Menu').click();
-  await audit('Menu');
-});
+    await audit('feed');
+    for (const entry of [
+      'Search',
+      'Filters',
+      'Saved',
+      'Leaderboard',
+      'Submit',
+      'Help',
+      'About',
+      'More like',
+      'Report',
+    ]) {
+      await reader.choose(entry);
+      await audit(entry);
+      await reader.page.keyboard.press('Escape');
+    }
+
+    await reader.choose('Saved sites');
+    const download = reader.page.waitForEvent('download');
+    await reader.page.getByRole('link', { name: 'Export OPML' }).click();
+    expect(readFileSync(await (await download).path(), 'utf8')).toContain(details.feed_url);
+    await reader.button('Save first').click();
+    await reader.button('Close').click();
+    expect(await reader.button('Save').getAttribute('aria-pressed')).toBe('false');
+    expect(await reader.focus()).toBe('Menu');
+
+    await reader.button('Downvote').click();
+    await reader.reads('Downvoted');
+    await audit('the end, with a notice');
+    await reader.page.goto(`${feed.url}/s/${id + 1}`);
+    await reader.reads('in a tab of its own');
+    await audit('a title card');
+    await reader.button('Menu').click();
+    await audit('Menu');
+
+    await reader.dialog.getByRole('button', { name: 'Report' }).click();
+    await reader.page.getByRole('radio', { name: 'Spam' }).check();
+    await feed.add({ name: 'other' });
+    await reader.button('Send report').click();
+    await reader.sees('other');
+    expect(await feed.query('select reason from reports')).toEqual([{ reason: 'spam' }]);
+  },
+);
 
 test('the script is under 120 KB when gzipped', () => {
   const assets = new URL('../../dist/web/assets/', import.meta.url);

@@ -122,6 +122,15 @@ function readerOf(page, origin: string) {
     reads: (text: string | RegExp) => page.getByText(text).first().waitFor(),
     focus: () => page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.tagName),
 
+    /** Runs the page's clock, which must have been installed, until the text appears. */
+    async waitsFor(text: string) {
+      const isSaid = async () => {
+        await page.clock.fastForward(3000);
+        return page.getByText(text).first().isVisible();
+      };
+      await expect.poll(isSaid).toBe(true);
+    },
+
     /** Does something that leads to another site, and returns that site's title. */
     async move(act = () => page.keyboard.press('ArrowRight')) {
       const before = await reader.title();

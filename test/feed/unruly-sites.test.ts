@@ -2,17 +2,17 @@ import { describe, expect, test } from 'vitest';
 import { DESKTOP, SIZES, useFeed } from './reader.ts';
 
 const feed = useFeed();
-const requested = (path) => expect.poll(() => feed.web.requests.some((it) => it.path === path)).toBe(true);
+const thefts = () => feed.web.requests.filter(({ path }) => path === '/stolen');
 const STEAL = '<input><script>document.querySelector("input").focus(); fetch("/stolen")</script>';
 
 describe('focus', () => {
-  test.each(['current', 'preloaded'])('the keys still work when the %s site takes the focus', async (which) => {
-    const [thief, honest] = await feed.add({ name: 'thief', body: STEAL }, { name: 'honest' });
-    const reader = await feed.open(`/s/${which === 'current' ? thief : honest}`);
-    await requested('/stolen');
+  test('the keys still work when the current site and the preloaded one take the focus', async () => {
+    const [id] = await feed.add({ name: 'thief', body: STEAL }, { name: 'accomplice', body: STEAL });
+    const reader = await feed.open(`/s/${id}`);
+    await expect.poll(() => new Set(thefts().map(({ host }) => host)).size).toBe(2);
     await reader.title();
     await expect.poll(reader.focus).toBe('BODY');
-    expect(await reader.move()).toBe(which === 'current' ? 'honest' : 'thief');
+    expect(await reader.move()).toBe('accomplice');
   });
 
   test('a preloaded site that keeps taking it cannot interrupt a search', async () => {
@@ -29,8 +29,8 @@ describe('focus', () => {
     expect(await reader.shown.isVisible()).toBe(true);
   });
 
-  test('a reader can go into a site by Tab or the down arrow, type there, and get the keys back', async () => {
-    const [id] = await feed.add({ name: 'guestbook', body: '<input>' }, { name: 'other' });
+  test('a reader can go into a site by keyboard, type there, get the keys back, and find its home again', async () => {
+    const [id] = await feed.add({ name: 'guestbook', body: '<input><a href="/deeper">Deeper</a>' }, { name: 'other' });
     const reader = await feed.open(`/s/${id}`);
     const { keyboard, mouse } = reader.page;
     await reader.site.getByRole('textbox').waitFor();
@@ -41,8 +41,14 @@ describe('focus', () => {
     await keyboard.press('Shift+Tab');
     await expect.poll(reader.focus).toBe('BUTTON');
 
+    await reader.site.getByRole('link', { name: 'Deeper' }).click();
+    await reader.button('Back to this site’s home').click();
+    await reader.site.getByRole('link', { name: 'Deeper' }).waitFor();
+    expect(await reader.button('Back to this site’s home').count()).toBe(0);
+
     await keyboard.press('ArrowDown');
     await reader.reads('Keys are going to the site');
+    await mouse.move(640, 400);
     await mouse.move(640, 20);
     await expect.poll(reader.focus).toBe('BODY');
     expect(await reader.move()).toBe('other');
@@ -82,31 +88,14 @@ describe('the sandbox', () => {
     await (await feed.open(`/s/${id}`)).reads('will not be shown in a frame');
     expect(new Set(feed.web.pageRequests().map(({ headers }) => headers.referer))).toEqual(new Set([`${feed.url}/`]));
   });
-
-  test('after following a link, the reader can go back to the site’s home', async () => {
-    await feed.add({ name: 'maze', body: '<a href="/deeper">Deeper</a>' });
-    const reader = await feed.open();
-    await reader.site.getByRole('link', { name: 'Deeper' }).click();
-    await reader.button('Back to this site’s home').click();
-    await reader.site.getByRole('link', { name: 'Deeper' }).waitFor();
-    expect(await reader.button('Back to this site’s home').count()).toBe(0);
-  });
 });
 
 describe('sites that do not load', () => {
-  async function waitLong(reader, text) {
-    const isSaid = async () => {
-      await reader.page.clock.fastForward(3000);
-      return reader.page.getByText(text).isVisible();
-    };
-    await expect.poll(isSaid).toBe(true);
-  }
-
   test.each(SIZES)('on a %s, one that hangs shows its card with ways out, and is never skipped', async (_, size) => {
     const [id] = await feed.add({ name: 'sleeper', description: 'Notes on hibernation' }, { name: 'awake' });
     feed.web.routes.set('sleeper.test', () => {});
     const reader = await feed.open(`/s/${id}`, size, (page) => page.clock.install());
-    await waitLong(reader, 'slow to answer');
+    await reader.waitsFor('slow to answer');
     await reader.page.clock.fastForward(600_000);
     await reader.reads('Notes on hibernation');
     const stage = reader.page.getByRole('main');
@@ -120,7 +109,7 @@ describe('sites that do not load', () => {
     await feed.add({ name: 'gallery', body: '<img src="/stalled.png">' });
     feed.web.routes.set('gallery.test/stalled.png', () => {});
     const reader = await feed.open('/', DESKTOP, (page) => page.clock.install());
-    await waitLong(reader, 'still loading');
+    await reader.waitsFor('still loading');
     await reader.button('Dismiss').click();
     await reader.site.getByRole('heading').click();
   });
@@ -143,17 +132,22 @@ describe('sites that do not load', () => {
     await reader.page.context().setOffline(true);
     held.resolve();
     await reader.button('Next').click();
-    await reader.reads('will load when it is back');
+    await reader.reads('You are offline');
     feed.web.routes.clear();
     await reader.page.context().setOffline(false);
     await reader.site.getByText('the person behind second').waitFor();
   });
 
   test('a permalink frames neither a site that refuses it nor, unasked, an adult one', async () => {
-    const [shy, adult] = await feed.add({ name: 'shy', frame_policy: "'none'" }, { name: 'adult', adult: true });
-    await (await feed.open(`/s/${shy}`)).reads('in a tab of its own');
-    const reader = await feed.open(`/s/${adult}`);
+    const [shy, adult] = await feed.add(
+      { name: 'shy', frame_policy: "'none'" },
+      { name: 'adult', adult: true, description: 'Explicit words' },
+    );
+    const reader = await feed.open(`/s/${shy}`);
+    await reader.reads('in a tab of its own');
+    await reader.page.goto(`${feed.url}/s/${adult}`);
     await reader.reads('marked as adult');
+    expect(await reader.page.getByText('Explicit words').count()).toBe(0);
     expect(feed.web.requests).toEqual([]);
     await reader.button('Show anyway').click();
     await reader.sees('adult');

@@ -33,7 +33,9 @@ export function Bar(): ReactNode {
   return (
     <header
       {...useBarGestures(step)}
-      onPointerEnter={takeFocusFromSite}
+      // Not on entering: a page may never hear that the pointer left it for a frame.
+      onPointerMove={takeFocusFromSite}
+      onPointerDown={takeFocusFromSite}
       className="shrink-0 touch-pinch-zoom border-line bg-paper pr-[max(0.5rem,env(safe-area-inset-right))] pl-[max(0.5rem,env(safe-area-inset-left))] max-md:border-t max-md:pb-[env(safe-area-inset-bottom)] squat:flex squat:items-center md:flex md:h-11 md:items-center md:gap-3 md:border-b"
     >
       <Nameplate site={site} />

@@ -1,6 +1,8 @@
 import { ArrowUpRight, Keyboard, Rss, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { openPanel, type Stop, useFeed } from '../feed/store.ts';
+// In the script, so that it is there when the connection is not.
+import logo from '../logo.svg?inline';
 import { useFocusGuard } from '../stage/focus.ts';
 import { OutLink, Tool } from '../ui/controls.tsx';
 import { House } from '../ui/house.tsx';
@@ -54,7 +56,7 @@ export function Nameplate({ site }: { site?: Stop }): ReactNode {
         </>
       ) : (
         <p className="flex items-center gap-2 pl-1.5 font-display font-medium">
-          <img src="/favicon.svg" alt="" className="mx-0.5 -mt-0.5 size-5.5" /> homescroll
+          <img src={logo} alt="" className="mx-0.5 -mt-0.5 size-5.5" /> homescroll
         </p>
       )}
       {siteHasKeys && (

@@ -58,7 +58,8 @@ export function About({ site }: { site: Stop }): ReactNode {
         )}
         {site.language && <Fact name="Language">{languageName(site.language)}</Fact>}
         <Fact name="Readers">
-          {counted(site.score, 'point')}, {counted(site.views, 'view')}
+          {/* The count was read before this reader's own view. */}
+          {counted(site.score, 'point')}, {counted(Math.max(1, site.views), 'view')}
         </Fact>
         <Fact name="Permalink">
           <span className="select-all">{permalinkOf(site)}</span>

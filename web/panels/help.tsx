@@ -12,7 +12,7 @@ export function Help(): ReactNode {
       <div className="space-y-3 text-[0.9375rem] leading-relaxed">
         <p>
           Every site here is somebody’s own. Upvotes and saves bring you more like them, and a downvote takes a site out
-          of your feed. There is no account: a cookie remembers what you have seen.
+          of your feed and counts against it in everyone’s. There is no account: a cookie remembers what you have seen.
         </p>
         <p className="text-soft pointer-coarse:hidden">
           Once you click in a site, it gets the keys. To take them back, point at the bar or Tab out. Scrolling over the

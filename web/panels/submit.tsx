@@ -39,7 +39,7 @@ export function Submit(): ReactNode {
       <p className="text-[0.9375rem] leading-relaxed text-soft">
         Yours, or one you love. homescroll will visit it and, if it is somebody’s own, add it to the feed.
       </p>
-      <form action={send} className="grid grid-cols-[1fr_auto] items-center gap-2">
+      <form action={send} className="grid grid-cols-[1fr_auto] gap-2 *:[button]:h-11">
         <input
           data-first
           required

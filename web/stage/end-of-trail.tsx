@@ -51,6 +51,39 @@ function Reason(): ReactNode {
           </dl>
         </Message>
       );
+    case 'none-showable':
+      return (
+        <Message
+          title="No site here can be shown"
+          actions={
+            <>
+              <Action isPrimary onClick={() => openPanel('search')}>
+                Search
+              </Action>
+              {submit}
+            </>
+          }
+        >
+          <p>
+            The index has sites, but each is voted down, hidden, marked as adult or cannot be framed
+            {location.protocol === 'https:' && ' over HTTPS'}. Search lists those that cannot be framed as links.
+          </p>
+        </Message>
+      );
+    case 'caught-up':
+      return (
+        <Message
+          title="That is all for now"
+          actions={
+            <>
+              {clear}
+              <Action onClick={startOver}>Start over</Action>
+            </>
+          }
+        >
+          <p>You have caught up with the crawl. The feed will carry on by itself as soon as it finds another site.</p>
+        </Message>
+      );
     case 'crawling':
       return (
         <Message title="The first sites are on their way">

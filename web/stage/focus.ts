@@ -26,7 +26,9 @@ export function giveFocusToSite(): void {
 }
 
 export function takeFocusFromSite(): void {
-  focusedFrame()?.blur();
+  const frame = focusedFrame();
+  if (!frame) return;
+  frame.blur();
   window.focus();
 }
 

@@ -15,7 +15,9 @@ export function TitleCard({ site, children }: { site: Site; children?: ReactNode
           {nameOf(site)}
         </h2>
         {site.title && <p className="mt-1 truncate text-sm font-medium text-accent">{addressOf(site.url)}</p>}
-        <p className="mx-auto mt-4 line-clamp-4 max-w-md leading-relaxed text-pretty text-soft">{site.description}</p>
+        <p className="mx-auto mt-4 line-clamp-4 max-w-md leading-relaxed text-pretty text-soft empty:hidden">
+          {site.description}
+        </p>
       </div>
       <div className="mt-7 min-h-32">{children}</div>
     </div>

@@ -44,14 +44,34 @@ export function Visit({ site, isCurrent }: Props): ReactNode {
   function content(): ReactNode {
     if (!site.embeddable) return <Cover site={site} trouble="This site can only be opened in a tab of its own." />;
     if (site.adult && !allowsAdult && !hasAgreed) {
-      return <Cover site={site} trouble="This site is marked as adult." onInsist={() => setHasAgreed(true)} />;
+      return (
+        <Cover site={{ ...site, description: '' }} trouble="This site is marked as adult.">
+          <Action isPrimary onClick={() => step(1)}>
+            Skip
+          </Action>
+          <Action onClick={() => setHasAgreed(true)}>Show anyway</Action>
+        </Cover>
+      );
     }
     if (site.verdict === 'offline') {
-      return <Cover site={site} trouble="The connection is lost. This site will load when it is back." />;
+      return (
+        <Cover site={site} trouble="You are offline. This site will load when the connection is back.">
+          <Action onClick={() => amend(site.id, { verdict: undefined })}>Try again</Action>
+        </Cover>
+      );
     }
     if (site.verdict === 'fails') {
       const insist = (): void => amend(site.id, { verdict: 'unknown' });
-      return <Cover site={site} trouble="This site is down, or will not be shown in a frame." onInsist={insist} />;
+      return (
+        <Cover site={site} trouble="This site is down, or will not be shown in a frame.">
+          <WaysOut site={site} />
+          <p className="w-full">
+            <button type="button" className="link h-9 px-3 text-sm text-soft" onClick={insist}>
+              Show anyway
+            </button>
+          </p>
+        </Cover>
+      );
     }
     return <Frame key={round} site={site} isCurrent={isCurrent} renew={renew} />;
   }
@@ -116,18 +136,16 @@ function Frame({ site, isCurrent, renew }: Props & { renew(): void }): ReactNode
   );
 }
 
-function Cover({ site, trouble, onInsist }: { site: Stop; trouble?: string; onInsist?(): void }): ReactNode {
+/** `children` take the place of the usual ways out. */
+function Cover({ site, trouble, children }: { site: Stop; trouble?: string; children?: ReactNode }): ReactNode {
   return (
     <div className="absolute inset-0 flex overflow-y-auto bg-paper p-6">
       <TitleCard site={site}>
-        <p role="status" className={`text-sm ${trouble ? 'font-medium' : 'text-soft'}`}>
+        <p role="status" className={`text-sm text-balance ${trouble ? 'font-medium' : 'text-soft'}`}>
           {trouble ?? 'Knocking…'}
         </p>
         {trouble && (
-          <div className="rise mt-4 flex flex-wrap justify-center gap-2">
-            <WaysOut site={site} />
-            {onInsist && <Action onClick={onInsist}>Show anyway</Action>}
-          </div>
+          <div className="rise mt-4 flex flex-wrap justify-center gap-2">{children ?? <WaysOut site={site} />}</div>
         )}
       </TitleCard>
     </div>
