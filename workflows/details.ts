@@ -12,13 +12,15 @@ export function describeCrawl(label: string, progress: Progress): string {
   const bar = '█'.repeat(filled) + '░'.repeat(BAR_WIDTH - filled);
   return [
     `**${asText(label)}** is ${progress.state}. ${asText(progress.message ?? '')}`,
-    `${bar} ${number(settled)} of ${number(candidates)} candidates${harvest.done ? '' : ' so far'}`,
+    `${bar} ${number(settled)} of ${counted(candidates, 'candidate')}${harvest.done ? '' : ' so far'}`,
     harvestNews(harvest)
       .map((line) => `- ${asText(line)}`)
       .join('\n'),
     `Shards: ${shards.running} running, ${shards.completed} completed, ${shards.failed} failed.`,
-    llm ? `${describeUsage(llm)} ${number(progress.judging)} pages wait for it. ${asText(llm.trouble ?? '')}` : '',
-    harvest.badRows > 0 ? `${number(harvest.badRows)} bad rows were skipped; the progress query lists the first.` : '',
+    llm
+      ? `${describeUsage(llm)} Waiting for it: ${counted(progress.judging, 'page')}. ${asText(llm.trouble ?? '')}`
+      : '',
+    harvest.badRows > 0 ? `Skipped ${counted(harvest.badRows, 'bad row')}; the progress query lists the first.` : '',
     failures.map(({ workflowId, cause }) => `- ${asText(workflowId)} failed: ${asText(cause)}`).join('\n'),
     table({ accepted, ...rejected }),
   ]
@@ -33,12 +35,12 @@ export function harvestNews(harvest: Harvest | undefined): string[] {
 }
 
 export function describeShard({ claimed, tally }: ShardResult): string {
-  return `Claimed ${number(claimed)} candidates.\n\n${table(tally)}`;
+  return `Claimed ${counted(claimed, 'candidate')}.\n\n${table(tally)}`;
 }
 
 export function describeUsage(usage: LlmUsage): string {
   const { pages, calls, tokens } = usage;
-  return `LLM: ${number(pages)} verdicts from ${number(calls)} calls, ${number(tokens)} tokens, ${describeCost(usage)}.`;
+  return `LLM: ${counted(pages, 'verdict')} from ${counted(calls, 'call')}, ${counted(tokens, 'token')}, ${describeCost(usage)}.`;
 }
 
 export function describeCost({ dollars, estimatedDollars }: LlmUsage): string {
@@ -52,6 +54,7 @@ function table(counts: Record<string, number>): string {
 }
 
 const number = (value: number): string => value.toLocaleString('en-US');
+export const counted = (value: number, noun: string): string => `${number(value)} ${noun}${value === 1 ? '' : 's'}`;
 
 /** File names and error messages are not ours, and must not turn into links or markup. */
-const asText = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>|&~!#:]/g, '\\$&');
+export const asText = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>|&~!#:]/g, '\\$&');
