@@ -93,6 +93,27 @@ test('lesswrong takes a block page as a reason to wait, and passes on an error t
   expect(await harvest.run()).toEqual(stalled(/Exceeded maximum value for skip/));
 });
 
+test('lesswrong keeps the rows that come beside an error', async () => {
+  const fake = await fakeLesswrong(siteOf);
+  const results = [null, { _id: 'a', slug: 'lucky', website: 'lucky.example', htmlBio: '' }];
+  const errors = [{ message: 'app.operation_not_allowed', path: ['users', 'results', 0] }];
+  fake.once(/graphql/, { body: { data: { users: { results } }, errors } });
+  const harvest = await open('lesswrong', fake);
+  expect(await harvest.run()).toEqual({ kind: 'done' });
+  expect(await harvest.urls()).toContain(siteOf('lucky'));
+});
+
+test.for([
+  ['huggingface', fakeHuggingface],
+  ['arena', fakeArena],
+] as const)('%s needs no token', async ([source, start]) => {
+  const fake = await start(siteOf);
+  const harvest = await open(source, fake, { env: { [`HOMESCROLL_${source.toUpperCase()}_TOKEN`]: undefined } });
+  expect(await harvest.run()).toEqual({ kind: 'done' });
+  expect(await harvest.urls()).toEqual(sitesOf(fake.people));
+  expect(fake.calls.filter(({ headers }) => headers.authorization)).toEqual([]);
+});
+
 describe('huggingface', () => {
   const pagesOf = (fake: Awaited<ReturnType<typeof fakeHuggingface>>) =>
     fake.callsTo(/^\/\w+$/).map(({ path }) => path.slice(1));
@@ -140,6 +161,28 @@ describe('github', () => {
     const harvest = await open('github', fake, { env: { HOMESCROLL_GITHUB_FROM: undefined } });
     expect(await harvest.run()).toEqual({ kind: 'done' });
     expect(await harvest.urls()).toEqual(sitesOf(['ann', 'bo', 'cy']));
+  });
+
+  test('asks for fewer when a page keeps timing out, and keeps those beside one that fails', async () => {
+    const fake = await fakeGithub(siteOf);
+    const nodes = [null, { login: 'lucky', websiteUrl: 'lucky.example', bio: null }];
+    fake.once(/graphql/, {
+      body: { data: { nodes }, errors: [{ type: 'FORBIDDEN', message: 'No', path: ['nodes', 0] }] },
+    });
+    const harvest = await open('github', fake, { env: { HOMESCROLL_GITHUB_FROM: undefined } });
+    for (const status of [502, 504]) {
+      fake.once(/graphql/, { status });
+      expect(await harvest.run()).toMatchObject({ kind: 'wait' });
+      await harvest.skipWait();
+    }
+    expect(await harvest.run()).toEqual({ kind: 'done' });
+    expect(
+      fake
+        .callsTo(/^\/users/)
+        .map(({ query }) => query.get('per_page'))
+        .slice(1, 4),
+    ).toEqual(['100', '20', '100']);
+    expect(await harvest.urls()).toEqual(sitesOf(['lucky', 'bo', 'cy']));
   });
 
   test.for([

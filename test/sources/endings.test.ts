@@ -91,6 +91,15 @@ test('a barred Are.na client is not taken for the end of the ids', async () => {
   expect(await harvest.urls()).toEqual(sitesOf(fake.people));
 });
 
+test('a long run of private Are.na users is not taken for a block', async () => {
+  const fake = await fakeArena(siteOf);
+  for (const id of range(30, 27)) fake.users[id] = 'shy';
+  fake.users[57] = 'beyond';
+  const harvest = await open('arena', fake);
+  expect(await harvest.run()).toEqual({ kind: 'done' });
+  expect(await harvest.urls()).toEqual(sitesOf([...fake.people, 'beyond']));
+});
+
 test('a list of follows that goes round in a circle ends', async () => {
   const fake = await fakeX(siteOf);
   fake.intercept = ({ path, query }) => {

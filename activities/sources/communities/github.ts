@@ -50,6 +50,9 @@ const accountOf = ({ login, websiteUrl, bio }: z.infer<typeof user>): Account =>
   bios: [bio],
 });
 
+/** GitHub gives up on a query after ten seconds, and would do so again. */
+const pageSize = (failures: number): number => (failures < 2 ? 100 : 20);
+
 const graph = (api: Api): FollowGraph => ({
   tag: 'github',
   async lookUp(login, { service }) {
@@ -58,8 +61,7 @@ const graph = (api: Api): FollowGraph => ({
     return data.user ? accountOf(data.user) : undefined;
   },
   async following(login, after, { service, failures }) {
-    // GitHub gives up on a query after ten seconds, and would do so again.
-    const size = failures < 2 ? 100 : 20;
+    const size = pageSize(failures);
     const query = `query ($login: String!, $after: String) { user(login: $login) {
       following(first: ${size}, after: $after) { pageInfo { hasNextPage endCursor } nodes { ${FIELDS} } } } }`;
     const shape = z.object({ user: z.object({ following }).nullable() });
@@ -75,8 +77,9 @@ const listed = z.array(z.object({ id: z.int(), node_id: key, type: z.string() })
 
 const everyone =
   (api: Api): Method<number>['read'] =>
-  async (since = 0, { service }) => {
-    const accounts = (await send(service, api, '/users', { query: { since, per_page: 100 } })).json(listed);
+  async (since = 0, { service, failures }) => {
+    const page = { since, per_page: pageSize(failures) };
+    const accounts = (await send(service, api, '/users', { query: page })).json(listed);
     const cursor = Math.max(since, ...accounts.map(({ id }) => id));
     const ids = accounts.filter(({ type }) => type === 'User').map((account) => account.node_id);
     if (ids.length === 0 || cursor === since) return { cursor, last: cursor === since };

@@ -1,5 +1,5 @@
 // The services whose users are listed or counted through.
-import { range, type SiteOf, startFake } from './server.ts';
+import { range, type SiteOf, selected, startFake } from './server.ts';
 
 export async function fakeArena(site: SiteOf, api: 'rest' | 'graphql' = 'rest') {
   const token = 'arena-secret';
@@ -27,7 +27,7 @@ export async function fakeArena(site: SiteOf, api: 'rest' | 'graphql' = 'rest') 
     for (const [, alias, variable] of query.matchAll(/(\w+): user\(id: \$(\w+)\)/g)) {
       const slug = users[variables[variable]];
       const code = failing.has(slug) ? 'INTERNAL_SERVER_ERROR' : !slug && 'NOT_FOUND';
-      data[alias] = code ? null : { slug, bio: bioOf(slug), is_indexable: slug !== 'shy' };
+      data[alias] = code ? null : selected(query, { slug, bio: bioOf(slug), is_indexable: slug !== 'shy' });
       if (code) errors.push({ message: 'No', path: [alias], extensions: { code } });
     }
     return { body: { data, errors } };
@@ -73,7 +73,9 @@ export async function fakeLesswrong(site: SiteOf) {
   const fake = await startFake(({ body }) => {
     const { query, variables } = JSON.parse(body);
     const [, field, selector] = /(\w+)\(selector: \{ (\w+)/.exec(query) ?? [];
-    const answer = (results: unknown[]) => ({ body: { data: { [field]: { results } } } });
+    const answer = (rows: object[]) => ({
+      body: { data: { [field]: { results: rows.map((it) => selected(query, it)) } } },
+    });
     if (field === 'comments' || field === 'posts') {
       return answer(
         writings[field].filter(({ postedAt }) => !variables.before || postedAt < variables.before).slice(0, 500),
@@ -104,7 +106,8 @@ export async function fakeHuggingface(site: SiteOf) {
   };
   const fake = await startFake(({ path, query, headers }, url) => {
     if (path === '/robots.txt') return { body: 'User-agent: *\nAllow: /' };
-    if (headers.authorization !== `Bearer ${token}`) return { status: 401, body: { error: 'Invalid credentials' } };
+    if (headers.authorization && headers.authorization !== `Bearer ${token}`)
+      return { status: 401, body: { error: 'Invalid credentials' } };
     if (lists[path]) {
       const end = Number(query.get('cursor')) + 2;
       const link = end < lists[path].length ? { link: `<${url}${path}?cursor=${end}>; rel="next"` } : undefined;
@@ -147,9 +150,13 @@ export async function fakeMastodon(site: SiteOf) {
     ...range(90, 90).map((n) => account(`quiet${n}`)),
     account('cy'),
   ];
-  const fake = await startFake(({ query }) => {
+  const fake = await startFake(({ path, query }) => {
+    if (path !== '/api/v1/directory') return { status: 404, body: { error: 'Not found' } };
     const offset = Number(query.get('offset'));
-    return { body: accounts.slice(offset, offset + Math.min(Number(query.get('limit') ?? 40), 80)) };
+    // By default the order changes as people post, and other servers' accounts are mixed in.
+    const ordered = query.get('order') === 'new' || offset === 0 ? accounts : accounts.toReversed();
+    const all = query.get('local') === 'true' ? ordered : [account('remote'), ...ordered];
+    return { body: all.slice(offset, offset + Math.min(Number(query.get('limit') ?? 40), 80)) };
   });
   const env = { HOMESCROLL_MASTODON_FROM: fake.url, HOMESCROLL_ALLOW_NETS: '127.0.0.0/8' };
   return Object.assign(fake, { env, accounts, account, people: ['ann', 'bo', 'cy'] });

@@ -1,10 +1,12 @@
 // The services whose follows are walked, other than X.
-import { FOLLOWS, pageOfFollows, type SiteOf, startFake, WITHIN_TWO_STEPS } from './server.ts';
+import { FOLLOWS, pageOfFollows, type SiteOf, selected, startFake, WITHIN_TWO_STEPS } from './server.ts';
 
 export async function fakeGithub(site: SiteOf) {
   const token = 'github-secret';
-  const user = (login: string) =>
-    FOLLOWS[login] && login !== 'shy' ? { login, websiteUrl: site(login), bio: null } : null;
+  const profile = (login: string) =>
+    login === 'bo'
+      ? { login, websiteUrl: null, bio: `Maps. ${site(login)}` }
+      : { login, websiteUrl: site(login), bio: null };
   const accounts = ['ann', 'org', 'bo', 'ghost', 'cy'];
   const fake = await startFake(({ path, query, headers, body }) => {
     if (headers.authorization !== `Bearer ${token}`) return { status: 401, body: { message: 'Bad credentials' } };
@@ -18,6 +20,7 @@ export async function fakeGithub(site: SiteOf) {
       return { body: all.filter(({ id }) => id > Number(query.get('since'))).slice(0, 2) };
     }
     const { query: text, variables } = JSON.parse(body);
+    const user = (login: string) => (FOLLOWS[login] && login !== 'shy' ? selected(text, profile(login)) : null);
     const missing = (...path: unknown[]) => ({ type: 'NOT_FOUND', message: 'Could not resolve', path });
     if (variables.ids) {
       const nodes = variables.ids.map((id: string) => user(id.slice(2)));

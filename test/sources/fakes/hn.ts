@@ -24,7 +24,7 @@ export async function fakeHn(site: SiteOf) {
   const job = { jobReference: { projectId: 'demo', jobId: 'job_1', location: 'US' } };
   let polls = 0;
 
-  const fake = await startFake(({ path, query, headers }) => {
+  const fake = await startFake(({ path, query, headers, body }) => {
     const [, api, kind, id = ''] = path.split('/');
     const missing = { status: 404, body: { message: 'Not found' } };
     if (kind === 'items') return threads[id] ? { body: comment(Number(id), 'op', 'op', threads[id]) } : missing;
@@ -45,6 +45,12 @@ export async function fakeHn(site: SiteOf) {
     if (api !== 'bigquery') return missing;
     if (headers.authorization !== 'Bearer bigquery-secret')
       return { status: 401, body: { error: { code: 401, message: 'No' } } };
+    // `by` is a reserved word, and a job is found only in its location.
+    const sent = body && JSON.parse(body);
+    if (sent && (sent.useLegacySql !== false || / by\b/.test(sent.query)))
+      return { status: 400, body: { error: { code: 400, message: 'Syntax error' } } };
+    if (!sent && query.get('location') !== 'US')
+      return { status: 404, body: { error: { code: 404, message: 'No job' } } };
     if (polls++ < 2) return { body: { ...job, jobComplete: false } };
     const [name, pageToken] = query.get('pageToken') === 'p2' ? ['rare'] : ['busy', 'p2'];
     return { body: { ...job, jobComplete: true, pageToken, rows: [{ f: [{ v: name }, { v: '37' }] }] } };

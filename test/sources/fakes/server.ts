@@ -26,6 +26,10 @@ export const siteOf: SiteOf = (name) => `https://${name}.example/`;
 
 export const range = (count: number, first = 0) => Array.from({ length: count }, (_, n) => first + n);
 
+/** A service gives only the fields that the request names. */
+export const selected = (request: string, row: object) =>
+  Object.fromEntries(Object.entries(row).filter(([field]) => new RegExp(`\\b${field}\\b`).test(request)));
+
 /** A service on loopback. `intercept` can answer in its place. */
 export async function startFake(serve: (call: Call, url: string) => Answer) {
   const server = createServer(async (request, response) => {

@@ -1,4 +1,4 @@
-import { FOLLOWS, pageOfFollows, type SiteOf, startFake, WITHIN_TWO_STEPS } from './server.ts';
+import { FOLLOWS, pageOfFollows, type SiteOf, selected, startFake, WITHIN_TWO_STEPS } from './server.ts';
 
 const NAMES = Object.keys(FOLLOWS);
 // Too large for a JavaScript number.
@@ -16,17 +16,19 @@ function bioOf(site: SiteOf, name: string) {
 export async function fakeX(site: SiteOf) {
   const token = 'x-secret';
   const bill = { users: 0 };
-  const user = (name: string) => {
-    bill.users++;
-    return { id: idOf(name), username: name, protected: name === 'shy', ...bioOf(site, name) };
-  };
   const errors = [{ title: 'Not Found Error', type: 'https://api.x.com/2/problems/resource-not-found' }];
   const fake = await startFake(({ path, query, headers }) => {
     if (headers.authorization !== `Bearer ${token}`) return { status: 401, body: { title: 'Unauthorized' } };
+    const user = (name: string) => {
+      bill.users++;
+      const optional = { protected: name === 'shy', ...bioOf(site, name) };
+      return { id: idOf(name), username: name, ...selected(query.get('user.fields') ?? '', optional) };
+    };
     const [, , id, , name] = path.split('/');
     if (id === 'by') return { body: FOLLOWS[name] ? { data: user(name) } : { errors } };
     const size = Number(query.get('max_results'));
-    if (!(size >= 1 && size <= 1_000)) return { status: 400, body: { title: 'Invalid Request' } };
+    const isValid = size >= 1 && size <= 1_000 && (query.get('pagination_token')?.length ?? 16) >= 16;
+    if (!isValid) return { status: 400, body: { title: 'Invalid Request' } };
     const { names, next } = pageOfFollows(nameOf(id), query.get('pagination_token'), size);
     const data = names.filter((it) => FOLLOWS[it]).map(user);
     const meta = { result_count: data.length, next_token: next };
@@ -69,7 +71,11 @@ export async function fakeXWeb(site: SiteOf) {
       { entryId: 'cursor-bottom-1', content: { cursorType: 'Bottom', value: String(Number(cursor ?? 0) + 2) } },
     ];
     const instructions = [{ type: 'TimelineClearCache' }, { type: 'TimelineAddEntries', entries }];
-    return { body: { data: { user: { result: { __typename: 'User', timeline: { timeline: { instructions } } } } } } };
+    const result = { __typename: 'User', timeline: { timeline: { instructions } } };
+    const isPartial = entries.some(({ entryId }) => entryId === 'user-ghost');
+    return {
+      body: { data: { user: { result } }, errors: isPartial ? [{ code: 63, message: 'Suspended' }] : undefined },
+    };
   });
   const env = {
     ...COMMON,
