@@ -1,7 +1,9 @@
 // Sources through the real CLI, Temporal and Postgres.
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { migratedDatabase } from '../support/database.ts';
 import { createHomescroll, type Homescroll, type Up } from '../support/homescroll.ts';
 import { family, killAll } from '../support/processes.ts';
+import { startTemporal } from '../support/temporal.ts';
 import { startWeb, type Web } from '../support/web.ts';
 import { fakeArena, fakeHuggingface, fakeLesswrong, fakeMastodon } from './fakes/directories.ts';
 import { fakeBluesky, fakeGithub, fakeSoundcloud } from './fakes/graphs.ts';
@@ -11,6 +13,8 @@ import { withoutPauses } from './harvester.ts';
 
 let web: Web;
 let fakes: Awaited<ReturnType<typeof startFakes>>;
+let database: Awaited<ReturnType<typeof migratedDatabase>>;
+let temporal: Awaited<ReturnType<typeof startTemporal>>;
 let homescroll: Homescroll;
 let up: Up;
 
@@ -30,13 +34,15 @@ async function startFakes() {
 }
 
 beforeAll(async () => {
-  web = await startWeb();
+  [web, database, temporal] = await Promise.all([startWeb(), migratedDatabase(), startTemporal()]);
+  const services = { DATABASE_URL: database.url, TEMPORAL_ADDRESS: temporal.address, HOMESCROLL_EMBEDDING: 'off' };
   fakes = await startFakes();
   const settings = Object.entries(fakes).map(([source, { env }]) => ({ ...env, ...withoutPauses(source) }));
-  homescroll = createHomescroll(Object.assign({}, ...settings, BIGQUERY, web.env));
+  homescroll = createHomescroll(Object.assign({}, ...settings, BIGQUERY, web.env, services));
 });
 afterAll(async () => {
   await homescroll.dispose();
+  await Promise.all([database.close(), temporal.close()]);
   for (const server of [web, ...Object.values(fakes)]) server.close();
 });
 
@@ -46,7 +52,7 @@ async function historyOf(workflowId: string) {
   return json.replace(/"data":"([\w+/=]+)"/g, (_, data) => Buffer.from(data, 'base64').toString());
 }
 
-test('crawl all survives kill -9 in mid-harvest, and no credential reaches history or a log', async () => {
+test('crawl all survives kill -9 of its worker in mid-harvest, and no credential reaches history or a log', async () => {
   const rejoined = Promise.withResolvers<undefined>();
   const held = Object.values(fakes).map((fake) => {
     const { promise, resolve } = Promise.withResolvers<void>();
@@ -93,31 +99,32 @@ test('crawl all survives kill -9 in mid-harvest, and no credential reaches histo
   expect(fakes.soundcloud.tokens.issued).toBe(1);
 });
 
-test('status shows what each source gave', async () => {
-  const { stdout } = await homescroll.run(['status']);
+test('status shows what each source gave, and an export with every tag and profile can be crawled again', async () => {
+  const [{ stdout }, { stdout: csv }] = await Promise.all([
+    homescroll.run(['status']),
+    homescroll.run(['export', '--candidates']),
+  ]);
   expect(stdout).toMatch(/^Source +Raw URLs +Candidates +Overlap +Personal$/m);
   expect(stdout).toMatch(/^hn-thread +3 +2 +0 \(0%\) +2 \(100%\)$/m);
   expect(stdout).toMatch(/^lesswrong +5 +5 +2 \(40%\) +5 \(100%\)$/m);
-});
 
-test('candidates are exported with every tag and profile, and can be crawled again', async () => {
-  const { stdout: csv } = await homescroll.run(['export', '--candidates']);
   expect(csv).toContain(`${web.url('ann')},github,https://github.com/ann,accepted,\r\n`);
   const mentions = 'select candidate_id, source, source_url from candidate_sources order by 1, 2, 3';
-  const before = await homescroll.query(mentions);
-  await homescroll.query('delete from candidate_sources');
+  const before = await database.query(mentions);
+  await database.query('delete from candidate_sources');
   const [result] = await homescroll.json(['crawl', '-', '--json'], { input: csv });
   expect(result.harvest).toMatchObject({ found: before.length, badRows: 0 });
-  expect(await homescroll.query(mentions)).toEqual(before);
+  expect(await database.query(mentions)).toEqual(before);
 });
 
-test('a workflow input names a source, and a later crawl reads only what is new', async () => {
+// Each of the rest has a source to itself.
+test.concurrent('a workflow input names a source, and a later crawl reads only what is new', async ({ expect }) => {
   const handle = await up.startCrawl({ source: 'hn', from: [777], limit: 1 });
   expect(await handle.result()).toMatchObject({ state: 'done', candidates: 1, harvest: { found: 1 } });
   expect(fakes.hn.callsTo(/items\/46618714/)).toHaveLength(1);
 });
 
-test('cursors are carried over continue-as-new', async () => {
+test.concurrent('cursors are carried over continue-as-new', async ({ expect }) => {
   const { mastodon } = fakes;
   mastodon.accounts.splice(0, 1, mastodon.account('early'));
   mastodon.accounts.push(mastodon.account('late'));
@@ -132,7 +139,9 @@ test('cursors are carried over continue-as-new', async () => {
   expect(mastodon.calls.filter(({ query }) => query.get('offset') === '0')).toHaveLength(1);
 });
 
-test('refused credentials stall the crawl with a message, and crawling again goes on', async () => {
+test.concurrent('refused credentials stall the crawl with a message, and crawling again goes on', async ({
+  expect,
+}) => {
   fakes.github.once(/graphql/, { status: 401, body: { message: 'Bad credentials' } });
   const { code, stderr } = await homescroll.run(['crawl', 'github', '--depth', '3']);
   expect(code).toBe(1);
@@ -141,7 +150,7 @@ test('refused credentials stall the crawl with a message, and crawling again goe
   expect(again.stdout).toMatch(/^Harvested 1 URL from 1 profile\.\n1 candidate/);
 });
 
-test('a long wait outlasts a pause, and a cancel ends it', async () => {
+test.concurrent('a long wait outlasts a pause, and a cancel ends it', async ({ expect }) => {
   fakes.lesswrong.once(/graphql/, { status: 429, headers: { 'retry-after': '3600' }, body: '<html>' });
   const handle = await up.startCrawl({ source: 'lesswrong' });
   const waiting = {
@@ -158,7 +167,7 @@ test('a long wait outlasts a pause, and a cancel ends it', async () => {
   expect(fakes.lesswrong.calls).toHaveLength(calls);
 });
 
-test.for([
+test.concurrent.for([
   [{ source: 'hn', path: 'a.csv' }, /path: does not apply to hn/],
   [{ source: 'hn', depth: 2 }, /depth: does not apply to hn/],
   [{ source: 'hn', from: ['../x'] }, /from: must be at most 200 thread ids/],

@@ -1,0 +1,18 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { leaseService } from '../../cli/services/embedded.ts';
+
+/** A Temporal server that belongs to the test, and so outlives the workers that it stops or kills. */
+export async function startTemporal() {
+  const folder = mkdtempSync(join(tmpdir(), 'homescroll-test-'));
+  const ports = ['server', 'UI'].map((setting) => ({ setting, port: 0, flexible: true }));
+  const lease = await leaseService(folder, { service: 'temporal', ports });
+  return {
+    address: `127.0.0.1:${lease.ports[0]}`,
+    async close() {
+      await lease[Symbol.asyncDispose]();
+      rmSync(folder, { recursive: true, force: true, maxRetries: 10 });
+    },
+  };
+}
