@@ -1,36 +1,45 @@
 import { continueAsNew, isCancellation, log, proxyActivities, setCurrentDetails, sleep } from '@temporalio/workflow';
 import type { EmbedActivities } from '../activities/embed/activities.ts';
+import { asText, counted } from './details.ts';
 import { causeOf } from './failures.ts';
 
-const SHIFT_MS = 60_000;
-const SHIFTS_PER_RUN = 200;
+const TUNING = { shiftMs: 60_000, shiftsPerRun: 200, waitMs: 60_000 };
+
+export interface EmbedInput {
+  /** By earlier runs. A shift that is cut short goes uncounted. */
+  embedded?: number;
+  tuning?: Partial<typeof TUNING>;
+}
 
 const { embedQueued } = proxyActivities<EmbedActivities>({
   heartbeatTimeout: '10s',
   startToCloseTimeout: '1h',
-  // Enough to ride out a restart. A failure that lasts is shown by the workflow, which then asks far less often.
-  retry: { initialInterval: '1s', maximumAttempts: 3 },
+  // Attempts are unlimited, so that restarts cost no wait. The worker gives up on faults that will not pass.
+  retry: { initialInterval: '1s', maximumInterval: '5s' },
 });
 
 /** Gives every site with text a vector, for as long as sites keep coming. There is one, which `up` starts. */
-export async function embedSites(embedded = 0, shiftsPerRun = SHIFTS_PER_RUN): Promise<void> {
+export async function embedSites({ embedded = 0, tuning }: EmbedInput = {}): Promise<void> {
+  const { shiftMs, shiftsPerRun, waitMs } = { ...TUNING, ...tuning };
+  let method = '';
   for (let shifts = 0; shifts < shiftsPerRun; shifts++) {
+    setCurrentDetails(`Embedding${method}. At least ${counted(embedded, 'site')} done so far.`);
     try {
-      const shift = await embedQueued(SHIFT_MS);
+      const shift = await embedQueued(shiftMs);
       if (shift.state === 'off') return;
       if (shift.state === 'working') {
         embedded += shift.embedded;
-        setCurrentDetails(`${embedded} sites embedded, now by \`${shift.model}\`.`);
+        method = ` with ${asText(shift.model)}`;
         continue;
       }
       setCurrentDetails('Waiting for pgvector 0.8 or later to be installed in the database.');
     } catch (error) {
       if (isCancellation(error)) throw error;
       // Such as a bad key or no credit. The sites stay queued.
-      log.warn(`Embedding failed, and will be tried again in a minute: ${causeOf(error)}`);
-      setCurrentDetails(`Waiting after a failure: ${causeOf(error)}`);
+      log.warn(`Embedding failed, and will be tried again: ${causeOf(error)}`);
+      setCurrentDetails(`Waiting after a failure: ${asText(causeOf(error))}`);
     }
-    await sleep('1 minute');
+    await sleep(waitMs);
   }
-  await continueAsNew<typeof embedSites>(embedded, shiftsPerRun);
+  await continueAsNew<typeof embedSites>({ embedded, tuning });
 }

@@ -85,6 +85,10 @@ export function endpointEmbedder({ baseUrl, apiKey, model }: Endpoint): Embedder
           `${title}\n${description}\n${text}`.slice(0, INPUT_LENGTH).toWellFormed(),
         ),
         signal,
-      ),
+      ).catch((error) => {
+        // A server may echo the key, and failures go into history.
+        if (!apiKey || !(error instanceof OpenAI.APIError)) throw error;
+        throw new Error(error.message.replaceAll(apiKey, '[hidden]'));
+      }),
   };
 }
