@@ -2,6 +2,8 @@ import type { ClassifyActivities } from './classify/activities.ts';
 import type { ConvertActivities } from './convert/activities.ts';
 import type { CrawlActivities } from './crawl/activities.ts';
 import type { FetchActivities } from './fetch/activities.ts';
+import type { OwnerActivities } from './owners/activities.ts';
+import type { RecheckActivities } from './recheck/activities.ts';
 import type { SourceActivities } from './sources/activities.ts';
 import type { ValidateActivities } from './validate/activities.ts';
 
@@ -10,6 +12,8 @@ export type LongActivities = SourceActivities &
   FetchActivities &
   ValidateActivities &
   ConvertActivities &
-  ClassifyActivities;
+  ClassifyActivities &
+  RecheckActivities &
+  OwnerActivities;
 
 export type QuickActivities = CrawlActivities;

@@ -5,6 +5,8 @@
 export const REASONS = {
   'invalid-url': 'the address is not a plain http or https URL',
   'domain-rule': 'a domain rule says that this is not a personal site',
+  blocked: "this feed's operator has blocked the domain",
+  'opted-out': 'its owner has had it removed',
   'private-address': 'the host has no public address',
   'no-such-host': 'the name does not exist or has no address',
   'dns-failure': 'the name servers did not answer',
@@ -34,10 +36,18 @@ export const REASONS = {
   crashed: 'handling the page crashed or hung the crawler',
   'not-personal': 'it is not a personal site',
   unclassifiable: 'the LLM would give no verdict on it',
+  inconclusive: "no other site answered properly either, so the fault may be the crawler's",
   duplicate: 'another address leads to the same site',
 } as const;
 
 export type Reason = keyof typeof REASONS;
+
+/** Why a stored site is out of the feed, by the word in `sites.lapse`. */
+export const LAPSES: Record<string, string> = {
+  ...REASONS,
+  'redirects-out': 'it redirects to a site that is blocked or removed',
+  returning: 'it has not been read since its owner let it back in',
+};
 
 /** A dead site is a result, not an exception. `deferred` is worth trying again; `rejected` is final. */
 export interface Failure {

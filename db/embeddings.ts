@@ -86,7 +86,10 @@ export async function saveVectors(db: Db, modelId: number, sites: { id: number; 
   await sql`
     with given as materialized ${records(sites, 'id bigint, vector text')},
     dequeued as (delete from embedding_queue where model_id = ${modelId} and site_id = any(array(select id from given)))
-    insert into ${vectorsOf(modelId)} select id, vector::halfvec from given where vector is not null order by id
+    insert into ${vectorsOf(modelId)} select id, vector::halfvec from given
+    -- Its owner may have removed a site while it was being embedded.
+    where vector is not null and (select lapse from sites where id = given.id) is distinct from 'opted-out'
+    order by id
     on conflict (site_id) do update set embedding = excluded.embedding`.execute(db);
 }
 

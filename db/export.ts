@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import type { Db } from './database.ts';
+import { isNotExcluded } from './exclusions.ts';
 
 export interface ExportedSite {
   id: number;
@@ -27,17 +28,17 @@ export interface ExportedSite {
 
 const PAGE = 2_000;
 
-/** Every stored site, oldest first, a page at a time. */
+/** Every stored site that is neither blocked nor removed, oldest first, a page at a time. */
 export async function* allSites(db: Db): AsyncIterable<ExportedSite[]> {
   for (let after = 0; ; ) {
     const { rows } = await sql<ExportedSite>`
       select id, url, title, description, language, feed_url as "feedUrl",
         kind, topics, hosting, adult, ad_heavy as "adHeavy", source, source_url as "sourceUrl",
-        (select coalesce(json_agg(json_build_object('source', s.source, 'sourceUrl', s.source_url)
-          order by s.source, s.source_url), '[]') from site_sources s where s.site_id = sites.id) as sources,
+        (select coalesce(json_agg(json_build_object('source', f.source, 'sourceUrl', f.source_url)
+          order by f.source, f.source_url), '[]') from site_sources f where f.site_id = s.id) as sources,
         score, views, frame_policy as "framePolicy", personal_score as "personalScore",
         classified_by as "classifiedBy", response_ms as "responseMs", created_at as "createdAt"
-      from sites where id > ${after} order by id limit ${PAGE}`.execute(db);
+      from sites s where id > ${after} and ${isNotExcluded} order by id limit ${PAGE}`.execute(db);
     const last = rows.at(-1);
     if (!last) return;
     yield rows;

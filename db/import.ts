@@ -1,6 +1,8 @@
 import { pipeline } from 'node:stream/promises';
 import type pg from 'pg';
 import { from as copyFrom } from 'pg-copy-streams';
+import { type Database, transact } from './database.ts';
+import { holdExclusions, readExclusions, restate } from './exclusions.ts';
 
 export interface ImportedSite {
   key: string;
@@ -12,10 +14,33 @@ export interface ImportedSite {
 export interface ImportResult {
   rows: number;
   added: number;
+  /** Rows left out because they are blocked or removed. */
+  excluded: number;
 }
 
 /** Adds trusted sites, all or none. A site that is already stored only gains the new sources. */
-export async function importSites(pool: pg.Pool, sites: AsyncIterable<ImportedSite[]>): Promise<ImportResult> {
+export async function importSites({ db, pool }: Pick<Database, 'db' | 'pool'>, sites: AsyncIterable<ImportedSite[]>): Promise<ImportResult> {
+  const exclusions = await readExclusions(db);
+  let excluded = 0;
+  async function* permitted(): AsyncIterable<ImportedSite[]> {
+    for await (const chunk of sites) {
+      const kept = chunk.filter(({ url }) => !exclusions.covering(url));
+      excluded += chunk.length - kept.length;
+      yield kept;
+    }
+  }
+  const { rows, added } = await copySites(pool, permitted());
+
+  // Exclusions that were made meanwhile could not see the new rows.
+  await transact(db, async (tx) => {
+    await holdExclusions(tx);
+    const fresh = new Set((await readExclusions(tx)).patterns).difference(new Set(exclusions.patterns));
+    for (const pattern of fresh) await restate(tx, pattern);
+  });
+  return { rows: rows + excluded, added, excluded };
+}
+
+async function copySites(pool: pg.Pool, sites: AsyncIterable<ImportedSite[]>): Promise<Omit<ImportResult, 'excluded'>> {
   const client = await pool.connect();
   try {
     await client.query(`

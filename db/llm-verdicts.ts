@@ -50,7 +50,10 @@ export async function saveVerdicts(tx: Tx, verdicts: PaidVerdict[]): Promise<voi
   await sql`
     with saved as (
       insert into llm_verdicts (candidate_id, judge, personal, adult, fingerprint, model, band, agreed, weight, example)
-      ${rows} on conflict do nothing returning id
+      select * from ${rows} v
+      -- Its owner may have removed a site while the LLM was reading it.
+      where (select reason from candidates where id = "candidateId") is distinct from 'opted-out'
+      on conflict do nothing returning id
     )
     update llm_verdicts set example = null where id = any(array(
       select id from llm_verdicts where example is not null and id <= (select max(id) from saved) - ${MAX_EXAMPLES}

@@ -5,7 +5,8 @@ import { type Db, type Tx, transact } from './database.ts';
 import { among, inMs, records } from './fragments.ts';
 import { lockLedger } from './ledger.ts';
 import { dequeuePages, enqueueForLlm } from './llm-queue.ts';
-import { type CrawledSite, saveSites } from './sites.ts';
+import type { CrawledSite } from './sites.ts';
+import { storeResults } from './store.ts';
 
 /** What becomes of a candidate that was held. */
 export type Settlement = {
@@ -13,8 +14,14 @@ export type Settlement = {
   responseMs?: number;
   personalScore?: number;
   classifiedBy?: string;
+  /** Set once its site has been stored. */
+  siteId?: number;
+  /** For a recheck that kept the old verdict: how much the site has changed since that was given. */
+  drift?: number;
 } & (
   | { status: 'accepted'; site: CrawledSite }
+  // A recheck that was answered with a 304.
+  | { status: 'accepted'; site?: undefined; framePolicy?: string | null }
   | { status: 'rejected'; reason: string; detail?: string }
   | { status: 'judging'; page: object }
   // A `reason` costs an attempt, and a `refreshUrl` is where the next one starts.
@@ -50,23 +57,15 @@ export async function settleJudged(tx: Tx, token: string, settlements: Settlemen
 
 /** Writes results to the candidates, and counts them for every crawl that has them as members. */
 async function recordResults(tx: Tx, stillHeld: Set<number>, proposed: Settlement[]): Promise<Tally> {
-  const settlements = proposed.filter(({ id }) => stillHeld.has(id));
-  if (settlements.length === 0) return {};
-  const siteIds = await saveSites(
-    tx,
-    settlements.flatMap((it) => (it.status === 'accepted' ? { ...it, ...it.site, candidateId: it.id } : [])),
-  );
+  const held = proposed.filter(({ id }) => stillHeld.has(id));
+  if (held.length === 0) return {};
+  const settlements = await storeResults(tx, held);
   await enqueueForLlm(
     tx,
     settlements.filter((it) => it.status === 'judging'),
   );
   const results = records(
-    settlements.map((it) => ({
-      ...it,
-      site: undefined,
-      page: undefined,
-      siteId: it.status === 'accepted' ? siteIds.get(it.site.key) : undefined,
-    })),
+    settlements.map((it) => ({ ...it, site: undefined, page: undefined })),
     `id bigint, status text, reason text, detail text, "siteId" bigint, "delayMs" float8, "refreshUrl" text,
      "responseMs" integer, "personalScore" real, "classifiedBy" text`,
   );

@@ -19,24 +19,27 @@ export interface CrawledSite {
   text: string;
   signals: string[];
   links: string[];
+  etag?: string | null;
+  lastModified?: string | null;
 }
 
-interface AcceptedCandidate extends CrawledSite {
-  candidateId: number;
+interface Accepted extends CrawledSite {
   responseMs?: number;
   personalScore?: number;
   classifiedBy?: string;
 }
 
+const COLUMNS = `key uuid, url text, title text, description text, language text, "feedUrl" text,
+  kind text, topics text[], hosting text, adult boolean, "adHeavy" boolean,
+  "framePolicy" text, markdown text, text text, signals text[], links text[],
+  "responseMs" integer, "personalScore" real, "classifiedBy" text, etag text, "lastModified" text`;
+
 /** Stores sites, filling in any that were only imported, and returns their ids by key. */
-export async function saveSites(tx: Tx, sites: AcceptedCandidate[]): Promise<Map<string, number>> {
+export async function saveSites(tx: Tx, sites: (Accepted & { candidateId: number })[]): Promise<Map<string, number>> {
   if (sites.length === 0) return new Map();
   const rows = records(
     sites,
-    `"candidateId" bigint, key uuid, url text, title text, description text, language text, "feedUrl" text,
-     kind text, topics text[], hosting text, adult boolean, "adHeavy" boolean,
-     "framePolicy" text, markdown text, text text, signals text[], links text[],
-     "responseMs" integer, "personalScore" real, "classifiedBy" text`,
+`"candidateId" bigint, ${COLUMNS}`
   );
   // In key order, so that batches which reach the same sites cannot deadlock.
   const saved = await sql<{ id: number; key: string }>`
@@ -44,9 +47,9 @@ export async function saveSites(tx: Tx, sites: AcceptedCandidate[]): Promise<Map
       select distinct on (key) * from ${rows} r order by key, url like 'https:%' desc, "candidateId"
     ), saved as (
       insert into sites (key, url, source, source_url, title, description, language, feed_url, frame_policy,
-        kind, topics, hosting, adult, ad_heavy, personal_score, classified_by, response_ms, checked_at)
+        kind, topics, hosting, adult, ad_heavy, personal_score, classified_by, response_ms, etag, last_modified, checked_at)
       select key, url, source, nullif(source_url, ''), title, description, language, "feedUrl", "framePolicy",
-        kind, topics, hosting, adult, "adHeavy", "personalScore", "classifiedBy", "responseMs", now()
+        kind, topics, hosting, adult, "adHeavy", "personalScore", "classifiedBy", "responseMs", etag, "lastModified", now()
       from found, lateral (
         select * from candidate_sources where candidate_id = "candidateId" order by position limit 1
       ) first_source
@@ -56,7 +59,8 @@ export async function saveSites(tx: Tx, sites: AcceptedCandidate[]): Promise<Map
         feed_url = excluded.feed_url, frame_policy = excluded.frame_policy, personal_score = excluded.personal_score,
         kind = excluded.kind, topics = excluded.topics, hosting = excluded.hosting,
         adult = excluded.adult, ad_heavy = excluded.ad_heavy,
-        classified_by = excluded.classified_by, response_ms = excluded.response_ms, checked_at = now()
+        classified_by = excluded.classified_by, response_ms = excluded.response_ms,
+        etag = excluded.etag, last_modified = excluded.last_modified, checked_at = now()
       returning id, key
     ), contents as (
       insert into site_contents (site_id, markdown, text, signals, links)
@@ -66,6 +70,29 @@ export async function saveSites(tx: Tx, sites: AcceptedCandidate[]): Promise<Map
     )
     select id, replace(key::text, '-', '') as key from saved`.execute(tx);
   return new Map(saved.rows.map(({ id, key }) => [key, id]));
+}
+
+/** Rewrites stored sites, even to a new address. Contents that are as they were are not indexed or embedded again. */
+export async function refreshSites(tx: Tx, sites: (Accepted & { siteId: number })[]): Promise<void> {
+  if (sites.length === 0) return;
+  await sql`
+    with found as materialized (
+      select r.*, (select (title, description, url) <> (r.title, r.description, r.url) from sites where id = "siteId")
+        as renamed
+      from ${records(sites, `"siteId" bigint, ${COLUMNS}`)} r
+    ), refreshed as (
+      update sites s set key = f.key, url = f.url, title = f.title, description = f.description, language = f.language,
+        feed_url = "feedUrl", frame_policy = "framePolicy", kind = f.kind, topics = f.topics, hosting = f.hosting,
+        adult = f.adult, ad_heavy = "adHeavy", personal_score = "personalScore", classified_by = "classifiedBy",
+        response_ms = "responseMs", etag = f.etag, last_modified = "lastModified"
+      from found f where s.id = any(array(select "siteId" from found)) and s.id = "siteId"
+    )
+    insert into site_contents (site_id, markdown, text, signals, links)
+    select "siteId", markdown, text, signals, links from found f
+    where renamed or (select (text, links) = (f.text, f.links) from site_contents where site_id = "siteId") is not true
+    on conflict (site_id) do update set
+      markdown = excluded.markdown, text = excluded.text, signals = excluded.signals, links = excluded.links
+  `.execute(tx);
 }
 
 export async function countSites(db: Db): Promise<number> {

@@ -18,6 +18,8 @@ export interface WorkRow<Notes> {
   refreshes: number;
   /** What is left of a wait that its host or platform has asked of any worker. */
   coolingMs: number;
+  /** For a recheck: how the page's server can tell that it has not changed. */
+  condition: { url: string; etag: string | null; lastModified: string | null } | null;
   notes: Notes;
 }
 
@@ -39,6 +41,7 @@ export interface Cooldown {
 export async function readWork<Notes>(db: Db, batchId: string, stage?: Stage): Promise<WorkRow<Notes>[]> {
   const { rows } = await sql<WorkRow<Notes>>`
     select c.id, w.stage, coalesce(c.refresh_url, c.url) as url, c.attempts, c.refreshes, w.notes,
+      c.validators as condition,
       coalesce(ceil(extract(epoch from ${coolingUntil} - now()) * 1000), 0)::bigint as "coolingMs"
     from work w, lateral (select * from candidates where id = w.candidate_id limit 1) c
     where w.batch_id = ${batchId} ${stage ? sql`and w.stage = ${stage}` : sql``}

@@ -8,7 +8,9 @@ import { Fetcher } from '../activities/fetch/fetcher.ts';
 import type { LongActivities, QuickActivities } from '../activities/index.ts';
 import { createSourceActivities } from '../activities/sources/activities.ts';
 import { createValidateActivities } from '../activities/validate/activities.ts';
-import { createRecheckActivities } from '../activities/validate/recheck.ts';
+import { createRecheckActivities } from '../activities/recheck/activities.ts';
+import { createOwnerActivities } from '../activities/owners/activities.ts';
+import { watchExclusions } from '../activities/fetch/exclusions.ts';
 import type { Db } from '../db/database.ts';
 import { latestCrawledUrls } from '../db/sites.ts';
 import type { WorkerSettings } from './settings.ts';
@@ -19,7 +21,7 @@ export function createCrawlQueueActivities(
   db: Db,
   settings: WorkerSettings,
 ): LongActivities & QuickActivities {
-  const fetcher = cleanup.adopt(new Fetcher(settings.fetch, () => latestCrawledUrls(db, 3)), (it) => it.close());
+  const fetcher = cleanup.adopt(new Fetcher(settings.fetch, () => latestCrawledUrls(db, 3), watchExclusions(db)), (it) => it.close());
   const converter = cleanup.adopt(new Converter(), (it) => it.close());
   return {
     ...createCrawlActivities(db),
@@ -28,7 +30,8 @@ export function createCrawlQueueActivities(
     ...createValidateActivities(db, settings.validate),
     ...createConvertActivities(db, converter),
     ...createClassifyActivities(db, settings),
-    ...createRecheckActivities(db, fetcher),
+    ...createRecheckActivities(db, { fetcher, converter }, settings),
+    ...createOwnerActivities(db, fetcher, converter),
     ...createEmbedActivities(db, settings.embed),
   };
 }

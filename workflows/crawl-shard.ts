@@ -51,6 +51,7 @@ class Shard {
     await this.#untilWoundDown(() => long(`Fetch ${label(batch.size)}`).fetchPages(batch));
     const { validated } = await long(`Validate batch ${batch.id}`).validatePages(batch);
     const { converted } = await long(`Convert ${label(validated)}`).convertPages(batch);
+    if (this.#input.isRecheck) return long(`Compare ${label(converted)}`).comparePages(batch);
     return long(`Classify ${label(converted)}`).classifyPages(batch);
   }
 

@@ -1,5 +1,5 @@
 export interface SourceInput {
-  /** `file`, or a community such as `hn`. */
+  /** `file`, a community such as `hn`, `recheck` for stored sites, or `retry` for rejected candidates. */
   source: string;
   /** For `file`: a path on the worker's disk, or a URL. */
   path?: string;
@@ -15,6 +15,12 @@ export interface SourceInput {
   depth?: number;
   /** For a community: start again, in place of going on from where the last crawl ended. */
   fresh?: boolean;
+  /** For `recheck` and `retry`: only these addresses. */
+  urls?: string[];
+  /** For `recheck` and `retry`: only those last looked at this long ago. */
+  olderThanDays?: number;
+  /** For `retry`: only those rejected for these reasons. */
+  reasons?: string[];
   /** Stop harvesting after this many URLs. */
   limit?: number;
 }

@@ -10,6 +10,10 @@ export const initialHarvest = (): Harvest => ({ done: false, found: 0, badRows: 
 /** Brings the source's candidates into the crawl, keeping its place in `state.harvest`. */
 export async function harvest(context: JobContext): Promise<void> {
   const { crawl, state } = context;
+  if (crawl.source === 'recheck' || crawl.source === 'retry') {
+    state.harvest = await long(`Choose what to ${crawl.source}`).loadRevisits(crawl);
+    return;
+  }
   if (crawl.source !== 'file') return new CommunityHarvest(context).run();
   state.harvest = await long(`Load ${crawl.label}`).loadList(crawl);
   if (crawl.upload) await quick('Delete the uploaded list').deleteUpload(crawl.upload.id);

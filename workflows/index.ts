@@ -1,4 +1,5 @@
 export { crawlShard } from './crawl-shard.ts';
 export { crawlSource } from './crawl-source.ts';
 export { embedSites } from './embed-sites.ts';
-export { recheckSite } from './recheck-site.ts';
+export { checkOwner } from './check-owner.ts';
+export { scheduledCrawl, scheduledEmbedding } from './scheduled.ts';

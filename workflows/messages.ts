@@ -6,6 +6,10 @@ export const LLM_QUEUE = 'llm';
 export const QUEUES = [CRAWL_QUEUE, LLM_QUEUE] as const;
 export type Queue = (typeof QUEUES)[number];
 
+/** A source has one workflow id, since it has one set of cursors and one quota. */
+export const crawlIdOf = (source: string): string => `crawl-${source}`;
+export const EMBEDDING_ID = 'embed-sites';
+
 export const pauseSignal = defineSignal('pause');
 export const resumeSignal = defineSignal<[{ llmBudget?: number }?]>('resume');
 export const retryFailedSignal = defineSignal('retryFailed');

@@ -76,7 +76,7 @@ export class ShardWindow {
     const workflowId = `${workflowInfo().workflowId}/shard-${crawlId}.${number}`;
     const starting = startChild(crawlShard, {
       workflowId,
-      args: [{ crawlId, number, tuning }],
+      args: [{ crawlId, number, tuning, isRecheck: this.#crawl.source === 'recheck' }],
       staticSummary: `Shard ${number} of ${label}`,
       cancellationType: ChildWorkflowCancellationType.WAIT_CANCELLATION_COMPLETED,
     });

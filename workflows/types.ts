@@ -73,6 +73,8 @@ export interface ShardInput {
   crawlId: number;
   number: number;
   tuning: Tuning;
+  /** Its candidates stand for stored sites. */
+  isRecheck?: boolean;
 }
 
 export interface BatchRef {

@@ -9,6 +9,13 @@ export function candidateKey({ host, pathname, search }: URL): string {
   return digest(host + pathname.replace(/\/$/, '') + search);
 }
 
+/** The keys under which a site may have been a candidate: with and without `www.`, the given spelling first. */
+export function candidateKeysOf(url: URL): string[] {
+  const other = new URL(url);
+  other.hostname = url.hostname.startsWith('www.') ? url.hostname.slice(4) : `www.${url.hostname}`;
+  return [candidateKey(url), candidateKey(other)];
+}
+
 /** Spellings of a final address that are the same page. */
 export function siteKey({ host, pathname, search }: URL): string {
   return digest(host.replace(/^www\./, '') + pathname.replace(/\/(index\.(html?|php))?$/, '') + search);

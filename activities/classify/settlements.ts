@@ -6,6 +6,7 @@ import { normalizeUrl } from '../candidates/normalize-url.ts';
 import { siteKey } from '../candidates/url-key.ts';
 import type { Page } from '../convert/page.ts';
 import { postponed } from '../fetch/results.ts';
+import { type Validators, validatorsIn } from '../fetch/validators.ts';
 import type { Notes } from '../notes.ts';
 import type { FramePolicy } from '../validate/frame-policy.ts';
 import { describeSite } from './describe/describe-site.ts';
@@ -14,7 +15,7 @@ import type { Subject, Verdict } from './verdict.ts';
 export const MAX_REFRESHES = 5;
 
 /** All that is needed to settle a candidate once there is a verdict. It is what waits in the LLM's queue. */
-export interface Visited extends Subject {
+export interface Visited extends Subject, Validators {
   responseMs: number;
   framePolicy: FramePolicy;
 }
@@ -22,15 +23,15 @@ export interface Visited extends Subject {
 export function visitedOf({ response, framePolicy }: Required<Notes>, page: Page): Visited {
   const normal = normalizeUrl(response.url);
   const url = 'url' in normal ? normal.url : response.url;
-  return { url, page, framePolicy, responseMs: response.responseMs };
+  return { url, page, framePolicy, responseMs: response.responseMs, ...validatorsIn(response.headers) };
 }
 
 export function settleVerdict(id: number, visited: Visited, verdict: Verdict): Settlement {
-  const { url, page, framePolicy, responseMs } = visited;
+  const { url, page, framePolicy, responseMs, etag, lastModified } = visited;
   const evidence = { id, responseMs, personalScore: verdict.score, classifiedBy: verdict.by };
   if (!verdict.personal) return { ...evidence, status: 'rejected', reason: 'not-personal' };
 
-  const site = { ...page, ...describeSite(visited, verdict.opinion), key: siteKey(new URL(url)), url, framePolicy };
+  const site = { ...page, ...describeSite(visited, verdict.opinion), key: siteKey(new URL(url)), url, framePolicy, etag, lastModified };
   return { ...evidence, status: 'accepted', site };
 }
 

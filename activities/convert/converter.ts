@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { mimeType } from '../fetch/judge-response.ts';
 import type { ResponseFacts } from '../fetch/results.ts';
+import type { Word } from '../owners/word.ts';
 import { GuardedPool, siblingModule } from '../runtime/guarded-pool.ts';
 import type { Conversion, RawPage } from './page.ts';
 
@@ -30,6 +31,12 @@ export class Converter {
       isCutShort,
     };
     return this.#threads.run<Conversion>('convertPage', raw);
+  }
+
+  /** What an owner asks in a robots.txt or a page. Nothing, if the file crashes or hangs the thread. */
+  async readWord(task: 'wordInRobots' | 'wordInPage', input: object): Promise<Word | undefined> {
+    const word = await this.#threads.run<Word | undefined>(task, input);
+    return typeof word === 'string' ? word : undefined;
   }
 
   close(): Promise<void> {

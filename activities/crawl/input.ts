@@ -2,6 +2,9 @@ import { basename } from 'node:path';
 import { ApplicationFailure } from '@temporalio/activity';
 import { z } from 'zod';
 import type { Crawl } from '../../workflows/types.ts';
+import { normalizeUrl } from '../candidates/normalize-url.ts';
+import { REASONS } from '../outcome.ts';
+import { MAX_DAYS, MAX_NAMED_SITES } from '../recheck/limits.ts';
 import { SOURCE_NAMES, sourceNamed } from '../sources/registry.ts';
 import { MAX_DEPTH, MAX_NAMES } from '../sources/settings.ts';
 import { optionProblem } from '../sources/source.ts';
@@ -9,6 +12,10 @@ import { optionProblem } from '../sources/source.ts';
 const EXAMPLE = '{"source":"hn"} or {"source":"file","path":"/data/list.csv"}';
 const LIST_FIELDS = ['path', 'upload', 'column', 'tag'] as const;
 const SOURCE_FIELDS = ['from', 'depth', 'fresh'] as const;
+const RETRY_FIELDS = ['urls', 'olderThanDays', 'reasons'] as const;
+/** What each source that is not a community takes. */
+const OWN_FIELDS = { file: LIST_FIELDS, recheck: ['urls', 'olderThanDays'], retry: RETRY_FIELDS };
+const SOURCES = ['file', ...SOURCE_NAMES, 'recheck', 'retry'];
 
 const count = (max: number, fallback: number): z.ZodDefault<z.ZodInt> => z.int().min(1).max(max).default(fallback);
 const text = (max: number): z.ZodString =>
@@ -17,6 +24,13 @@ const text = (max: number): z.ZodString =>
     .min(1)
     .max(max)
     .regex(/^[^\0]*$/, 'must not hold a NUL');
+
+const address = z.string().transform((typed, context) => {
+  const normal = normalizeUrl(typed);
+  if ('url' in normal) return normal.url;
+  context.addIssue({ code: 'custom', message: normal.problem });
+  return z.NEVER;
+});
 
 const tuning = z.strictObject({
   // Five activities cost Temporal about 125 ms of CPU, which is a quarter of a millisecond a candidate at this size.
@@ -30,7 +44,7 @@ const tuning = z.strictObject({
 
 const input = z
   .strictObject({
-    source: z.enum(['file', ...SOURCE_NAMES], `must be one of file, ${SOURCE_NAMES.join(', ')}`),
+    source: z.enum(SOURCES, `must be one of ${SOURCES.join(', ')}`),
     path: text(4_096).optional(),
     upload: z.strictObject({ id: z.uuid(), name: text(4_096) }).optional(),
     column: text(200).optional(),
@@ -41,6 +55,9 @@ const input = z
       .optional(),
     depth: z.int().min(1).max(MAX_DEPTH).optional(),
     fresh: z.boolean().optional(),
+    urls: z.array(address).min(1).max(MAX_NAMED_SITES).optional(),
+    olderThanDays: z.number().min(0).max(MAX_DAYS).optional(),
+    reasons: z.array(z.enum(Object.keys(REASONS), 'must be a reason for rejection, such as timeout')).min(1).max(100).optional(),
     limit: z.int().min(1).optional(),
     llmBudget: z.number().min(0).optional(),
     tuning: tuning.prefault({}),
@@ -49,10 +66,14 @@ const input = z
     const refuse = (field: string, message: string): void =>
       context.addIssue({ code: 'custom', path: [field], message });
     const source = sourceNamed(given.source);
-    for (const field of source ? LIST_FIELDS : SOURCE_FIELDS) {
-      if (given[field] !== undefined) refuse(field, `does not apply to ${given.source}`);
+    const own: readonly string[] = source ? SOURCE_FIELDS : OWN_FIELDS[given.source as keyof typeof OWN_FIELDS];
+    for (const field of [...LIST_FIELDS, ...SOURCE_FIELDS, ...RETRY_FIELDS]) {
+      if (given[field] !== undefined && !own.includes(field)) refuse(field, `does not apply to ${given.source}`);
     }
-    if (!source && !given.path === !given.upload) refuse('path', 'must give the list, as a path or a URL');
+    if (given.source === 'retry' && RETRY_FIELDS.every((field) => given[field] === undefined)) {
+      refuse('reasons', 'must say what to retry, unless olderThanDays or urls does');
+    }
+    if (given.source === 'file' && !given.path === !given.upload) refuse('path', 'must give the list, as a path or a URL');
     const problem = source && optionProblem(source, given);
     if (problem) refuse(problem.option, problem.message);
   });

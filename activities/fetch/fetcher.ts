@@ -1,3 +1,4 @@
+import type { Exclusions } from '../../db/exclusions.ts';
 import type { Cooldown } from '../../db/work.ts';
 import { rejected } from '../outcome.ts';
 import { GuardedPool, siblingModule } from '../runtime/guarded-pool.ts';
@@ -29,6 +30,10 @@ export interface FetchOptions {
   exact?: boolean;
   rules?: Visit['rules'];
   narrate?: Visit['narrate'];
+  /** If the page still meets it, the result is a 304 with no body. */
+  condition?: Visit['condition'];
+  /** Such a visit may go to a site that its owner has removed. */
+  forOwner?: Visit['forOwner'];
 }
 
 const HANG_MARGIN_MS = 10_000;
@@ -43,9 +48,10 @@ export class Fetcher {
   readonly #threads: GuardedPool;
   readonly #requester: Requester;
   readonly #robots: Robots;
+  readonly #exclusions: (() => Promise<Exclusions>) | undefined;
 
   /** `workingUrls` gives sites that have answered before, which show whether our own network is up. */
-  constructor(settings: FetchSettings, workingUrls: () => Promise<string[]> = async () => []) {
+  constructor(settings: FetchSettings, workingUrls: () => Promise<string[]> = async () => [], exclusions?: () => Promise<Exclusions>) {
     const { userAgent, deadlineMs, limits, allowedNetworks } = settings;
     const nameServers = new NameServers(settings.dnsServers);
     const connectivity = new Connectivity(nameServers, async () => this.#endpointsOf(await workingUrls()));
@@ -58,6 +64,7 @@ export class Fetcher {
       hangMs: deadlineMs + HANG_MARGIN_MS,
     });
     this.#deadlineMs = deadlineMs;
+    this.#exclusions = exclusions;
     this.#nameServers = nameServers;
     this.#addressBook = addressBook;
     this.#politeness = politeness;
@@ -66,12 +73,12 @@ export class Fetcher {
     this.#robots = new Robots(this.#requester, threads);
   }
 
-  async fetch(address: string, { stop = NEVER, exact, rules, narrate }: FetchOptions = {}): Promise<FetchResult> {
+  async fetch(address: string, { stop = NEVER, exact, ...options }: FetchOptions = {}): Promise<FetchResult> {
     const url = new URL(address);
     const problem = urlProblem(url);
     if (problem) return rejected('invalid-url', problem);
     const timeLeftMs = { page: this.#deadlineMs, robots: this.#deadlineMs };
-    const visit: Visit = { stop, rules, narrate, timeLeftMs, underWay: false, hostsAsked: new Set() };
+    const visit: Visit = { ...options, stop, timeLeftMs, underWay: false, hostsAsked: new Set() };
     if (exact) return this.#fetchPage(url, visit);
     let { hostname } = url;
     return trySpellings(url, (spelling) => {
@@ -101,10 +108,14 @@ export class Fetcher {
     const { url, status, headers, body, isCutShort } = reply;
     const responseMs = Math.round(timeLeftAtStart - visit.timeLeftMs.page);
     const response = { url: url.href, status, headers, responseMs, isCutShort };
-    return judgePage(reply) ?? { kind: 'fetched', response, body: body ?? new Uint8Array() };
+    const isUnmodified = status === 304 && visit.condition?.url === url.href;
+    return (isUnmodified ? undefined : judgePage(reply)) ?? { kind: 'fetched', response, body: body ?? new Uint8Array() };
   }
 
   async #getIfPermitted(url: URL, visit: Visit): Promise<Reply | Setback> {
+    visit.exclusions = await this.#exclusions?.();
+    const exclusion = visit.exclusions?.covering(url.href)?.reason;
+    if (exclusion && !(exclusion === 'opted-out' && visit.forOwner)) return rejected(exclusion);
     const ruling = visit.rules?.ruleOut(url.href);
     if (ruling) return ruling;
     if (visit.stop.aborted) return postponed();

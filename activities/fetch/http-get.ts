@@ -12,6 +12,7 @@ export interface GetRequest {
   want: 'page' | 'robots';
   userAgent: string;
   timeoutMs: number;
+  conditions?: Record<string, string>;
 }
 
 export type GetResult = (Reply | Failure) & { elapsedMs?: number };
@@ -27,7 +28,7 @@ const DISCARD_MS = 500;
 // These are stored with the page. Only a policy is ever long for a good reason.
 const MAX_HEADER_LENGTH = 16 * 1024;
 const KEPT_HEADERS = [
-  ...['location', 'refresh', 'retry-after', 'date', 'x-robots-tag'],
+  ...['location', 'refresh', 'retry-after', 'date', 'x-robots-tag', 'etag', 'last-modified'],
   ...['content-type', 'content-encoding', 'content-disposition', 'x-content-type-options'],
   ...['content-security-policy', 'x-frame-options'],
   ...['cf-mitigated', 'x-vercel-mitigated', 'x-amzn-waf-action'],
@@ -58,7 +59,7 @@ async function exchange(
   connection: Connection,
   method: Method,
   url: URL,
-  { want, userAgent, timeoutMs }: GetRequest,
+  { want, userAgent, timeoutMs, conditions }: GetRequest,
 ): Promise<Reply | Failure> {
   let timedOut = false;
   let reusable = false;
@@ -70,7 +71,7 @@ async function exchange(
 
   try {
     const asked = { 'user-agent': userAgent, accept: ACCEPT[want], 'accept-encoding': 'gzip, deflate, br, zstd' };
-    const { statusCode: status, headers, body } = await connection[method](url, asked);
+    const { statusCode: status, headers, body } = await connection[method](url, { ...asked, ...conditions });
     const reply: Reply = { kind: 'reply', status, headers: keptHeaders(headers) };
 
     if (!isRedirect(reply) && (want === 'page' ? !judgePage(reply) : status < 300)) {

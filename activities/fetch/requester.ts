@@ -1,3 +1,6 @@
+import type { Exclusions } from '../../db/exclusions.ts';
+import type { RobotsFile } from './robots-rules.ts';
+import { type Condition, conditionalHeaders } from './validators.ts';
 import { type Failure, rejected } from '../outcome.ts';
 import type { GuardedPool } from '../runtime/guarded-pool.ts';
 import type { AddressBook } from './address-book.ts';
@@ -19,6 +22,10 @@ export interface Visit {
   hostsAsked: Set<string>;
   /** Consulted before any request for a page, redirects included. */
   rules?: { ruleOut(url: string): Failure | undefined };
+  exclusions?: Exclusions;
+  condition?: Condition | null;
+  /** A visit in search of an owner's word. It hears each robots.txt, as read no earlier than `since`. */
+  forOwner?: { since: number; hear(file: RobotsFile | undefined, page: URL): void };
   /** Tells a person what is happening. */
   narrate?: (step: string) => void;
 }
@@ -47,6 +54,9 @@ export class Requester {
     const problem = urlProblem(url);
     if (problem) return rejected('invalid-url', problem);
 
+    // Pages have been tested already, but a robots.txt may redirect too.
+    if (want === 'robots' && visit.exclusions?.covering(url.href)?.reason === 'blocked') return rejected('blocked');
+
     const lookup = await addressBook.find(url.hostname, visit.underWay);
     if (lookup.kind !== 'resolved') {
       visit.narrate?.(`DNS ${url.hostname}: ${describe(lookup)}`);
@@ -63,7 +73,7 @@ export class Requester {
     if (outage) return outage;
 
     const sentAt = performance.now();
-    const request: GetRequest = { url: url.href, addresses, want, userAgent, timeoutMs: visit.timeLeftMs[want] };
+    const request: GetRequest = { url: url.href, addresses, want, userAgent, timeoutMs: visit.timeLeftMs[want], conditions: conditionalHeaders(url, visit.condition) };
     const { elapsedMs = 0, ...result }: GetResult = await threads.run<GetResult>('httpGet', request);
     visit.underWay = true;
     visit.timeLeftMs[want] -= elapsedMs;

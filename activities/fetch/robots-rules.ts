@@ -38,6 +38,13 @@ export function consultRobots({ file, url }: { file: RobotsFile; url: string }):
   };
 }
 
+/** RFC 9309: other records, such as Sitemap, must not split a group. robots-parser lets them. */
+export function ruleLines({ body, contentEncoding }: RobotsFile): string[] {
+  return decode(decompress(body, contentEncoding) ?? body)
+    .split(/[\r\n]+/)
+    .filter((line) => /^\s*(user-agent|allow|disallow|crawl-delay)\s*:/i.test(line));
+}
+
 /** An owner who saved the file from Notepad still means it. */
 function decode(bytes: Uint8Array): string {
   const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';

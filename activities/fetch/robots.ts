@@ -6,7 +6,7 @@ import { followRedirects, type Requester, type Visit } from './requester.ts';
 import type { Setback } from './results.ts';
 import type { RobotsAdvice, RobotsFile } from './robots-rules.ts';
 
-type Download = { kind: 'downloaded'; file?: RobotsFile };
+type Download = { kind: 'downloaded'; at: number; file?: RobotsFile };
 
 const NO_RULES: RobotsAdvice = { kind: 'advice', allowed: true, crawlDelayMs: 0 };
 
@@ -29,8 +29,11 @@ export class Robots {
 
   /** Advice that allows the URL, or the reason not to fetch it. */
   async permit(url: URL, visit: Visit): Promise<RobotsAdvice | Setback> {
-    const download = this.#cache.get(url.origin) ?? (await this.#downloadOnce(url.origin, visit));
+    const cached = this.#cache.get(url.origin);
+    const isStale = visit.forOwner && cached && cached.at < visit.forOwner.since;
+    const download = (!isStale && cached) || (await this.#downloadOnce(url.origin, visit));
     if (download.kind !== 'downloaded') return download;
+    visit.forOwner?.hear(download.file, url);
     if (!download.file) return NO_RULES;
 
     const advice = await this.#threads.run<RobotsAdvice>('consultRobots', { file: download.file, url: url.href });
@@ -52,7 +55,7 @@ export class Robots {
       this.#requester.get(url, 'robots', visit, 0),
     );
 
-    const download: Download = { kind: 'downloaded' };
+    const download: Download = { kind: 'downloaded', at: performance.now() };
     if (reply.kind === 'reply') {
       // A server error means "disallow everything", for now. Any other error means that there are no rules.
       const trouble = passingTrouble(reply);

@@ -21,7 +21,7 @@ const progress = (failure: Failure): number =>
 
 const ABOUT_THE_NAME: Reason[] = ['no-such-host', 'dns-failure', 'private-address'];
 // These hold under every spelling.
-const BINDING: Reason[] = ['robots', 'rate-limited', 'domain-rule', 'crashed'];
+const BINDING: Reason[] = ['robots', 'rate-limited', 'domain-rule', 'blocked', 'opted-out', 'crashed'];
 
 /**
  * Tries HTTPS, then HTTP, then both with `www.` for a bare domain that could not be reached. If none gives a page,

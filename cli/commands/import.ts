@@ -4,7 +4,7 @@ import { siteKey } from '../../activities/candidates/url-key.ts';
 import { type ImportedSite, importSites } from '../../db/import.ts';
 import { listNamed } from '../crawls/start.ts';
 import { MAX_BAD_ROWS_SHOWN, reportBadRows } from '../list-input.ts';
-import { count, counted } from '../output/terminal.ts';
+import { count, counted, say } from '../output/terminal.ts';
 import { connectDatabase } from '../services/connect.ts';
 import { readServiceSettings } from '../settings/services.ts';
 
@@ -29,9 +29,11 @@ export async function importList(file: string, options: { column?: string; tag?:
   }
 
   await using cleanup = new AsyncDisposableStack();
-  const { pool } = await connectDatabase(cleanup, services);
-  const { rows, added } = await importSites(pool, sites());
+  const database = await connectDatabase(cleanup, services);
+  const { rows, added, excluded } = await importSites(database, sites());
   reportBadRows(badRows, badRowCount);
-  const rest = rows > added ? `; ${count(rows - added)} of the ${count(rows)} rows were repeats or already stored` : '';
+  if (excluded > 0) say(`Left out ${counted(excluded, 'row')} that you have blocked or an owner has removed.`);
+  const repeats = rows - added - excluded;
+  const rest = repeats > 0 ? `; ${count(repeats)} of the ${count(rows)} rows were repeats or already stored` : '';
   console.log(`Imported ${counted(added, 'site')}${rest}.`);
 }

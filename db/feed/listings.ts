@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import type { Db } from '../database.ts';
+import { isNotExcluded } from '../exclusions.ts';
 import { inScope, type Scope, UNKNOWN_LANGUAGE } from './scope.ts';
 
 /** A site as one visitor sees it. */
@@ -34,7 +35,7 @@ export interface FacetCount {
 
 const MAX_SOURCES = 20;
 
-/** In the order of `ids`. Only the operator's takedown applies here, so that a permalink outlives downvotes. */
+/** In the order of `ids`. Only takedowns and exclusions apply here, so that a permalink outlives downvotes. */
 export async function readListings(db: Db, ids: number[], visitor: string): Promise<Listing[]> {
   if (ids.length === 0) return [];
   const { rows } = await sql<Listing>`
@@ -46,7 +47,8 @@ export async function readListings(db: Db, ids: number[], visitor: string): Prom
       ) as sources,
       coalesce((select value from votes where visitor = ${visitor} and site_id = s.id), 0) as vote,
       (select true from saves where visitor = ${visitor} and site_id = s.id) is not null as saved
-    from sites s where id = any(${ids}) and not hidden order by array_position(${ids}::bigint[], id)`.execute(db);
+    from sites s where id = any(${ids}) and not hidden and ${isNotExcluded}
+    order by array_position(${ids}::bigint[], id)`.execute(db);
   return rows;
 }
 

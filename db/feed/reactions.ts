@@ -1,6 +1,7 @@
 // What a visitor does with a site. Each write gives undefined or false if there is no such site.
 import { sql } from 'kysely';
 import { type Db, transact } from '../database.ts';
+import { isNotExcluded } from '../exclusions.ts';
 import type { Slice } from './listings.ts';
 
 /** Replaces the visitor's vote, and returns the site's new score. */
@@ -58,7 +59,7 @@ export async function unsaveSite(db: Db, visitor: string, siteId: number): Promi
 
 export async function savedIds(db: Db, visitor: string, { limit, offset }: Slice): Promise<number[]> {
   const { rows } = await sql<{ id: number }>`
-    select id from saves join sites on id = site_id where visitor = ${visitor} and not hidden
+    select id from saves join sites s on id = site_id where visitor = ${visitor} and not hidden and ${isNotExcluded}
     order by saved_at desc, id limit ${limit} offset ${offset}`.execute(db);
   return rows.map(({ id }) => id);
 }

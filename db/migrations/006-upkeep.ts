@@ -17,7 +17,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
 
     -- A recheck is a crawl whose candidates stand for stored sites. They are deleted once they have a result.
     alter table candidates add recheck_of bigint, add validators jsonb;
-    create index candidates_rechecking on candidates (status) where recheck_of is not null;
+    create index candidates_rechecking on candidates (id) include (recheck_of) where recheck_of is not null;
 
     alter table rechecks
       alter asked_at drop not null,

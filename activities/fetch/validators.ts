@@ -1,0 +1,24 @@
+// Conditional requests, by which a page that has not changed costs its server no body.
+import type { Headers } from '../validate/frame-policy.ts';
+
+export interface Validators {
+  etag?: string | null;
+  lastModified?: string | null;
+}
+
+/** They hold for one address, and so are sent to no other along a chain of redirects. */
+export type Condition = Validators & { url: string };
+
+// It is sent back as a header.
+const sendable = (value?: string): string | undefined => (value && /^[ -~]{1,200}$/.test(value) ? value : undefined);
+
+export const validatorsIn = (headers: Headers): Validators => ({
+  etag: sendable(headers.etag),
+  lastModified: sendable(headers['last-modified']),
+});
+
+export function conditionalHeaders(url: URL, condition?: Condition | null): Record<string, string> | undefined {
+  if (condition?.url !== url.href) return undefined;
+  const { etag, lastModified } = condition;
+  return { ...(etag && { 'if-none-match': etag }), ...(lastModified && { 'if-modified-since': lastModified }) };
+}

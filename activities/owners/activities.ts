@@ -1,0 +1,66 @@
+import type { Db } from '../../db/database.ts';
+import { readExclusions } from '../../db/exclusions.ts';
+import { claimRecheck } from '../../db/feed/rechecks.ts';
+import { finishCheck } from '../../db/owners/checks.ts';
+import { readRecord } from '../../db/owners/record.ts';
+import { readmitSites, removeSites } from '../../db/owners/removal.ts';
+import { folderPattern, pagePattern } from '../../db/patterns.ts';
+import { saveCooldowns } from '../../db/work.ts';
+import type { OwnerFinding, OwnerOutcome } from '../../workflows/owner-types.ts';
+import type { CrawlInput } from '../../workflows/types.ts';
+import { normalizeUrl } from '../candidates/normalize-url.ts';
+import { candidateKeysOf, siteKey } from '../candidates/url-key.ts';
+import type { Converter } from '../convert/converter.ts';
+import { badInput } from '../crawl/input.ts';
+import type { Fetcher } from '../fetch/fetcher.ts';
+import { withHeartbeat } from '../runtime/heartbeat.ts';
+import { hearOwner } from './hear.ts';
+
+export interface OwnerActivities {
+  /** Fetches robots.txt and the page afresh, and says what the owner asks there. */
+  readOwnerWord(url: string): Promise<OwnerFinding>;
+  /** Does as the owner asks, and returns the crawl that would bring the index up to date, if one is called for. */
+  heedOwner(url: string, finding: OwnerFinding): Promise<{ outcome: OwnerOutcome; crawl?: CrawlInput }>;
+}
+
+const ANY_SITE = { minScore: 0, minPersonalScore: 0 };
+
+export const createOwnerActivities = (db: Db, fetcher: Fetcher, converter: Converter): OwnerActivities => ({
+  readOwnerWord: (url) =>
+    withHeartbeat(async () => {
+      const normal = normalizeUrl(String(url));
+      if (!('url' in normal) || normal.url !== url) throw badInput('Give an address as homescroll candidates prints it.');
+      if ((await readExclusions(db, [url])).covering(url)?.reason === 'blocked') return { reason: 'blocked' };
+      const finding = await hearOwner(fetcher, converter, url);
+      await saveCooldowns(db, fetcher.cooldowns(url));
+      return finding;
+    }),
+
+  heedOwner: (address, { word, reason }) =>
+    withHeartbeat(async () => {
+      const url = new URL(address);
+      const key = siteKey(url);
+      const finish = async (outcome: OwnerOutcome, crawl?: CrawlInput): ReturnType<OwnerActivities['heedOwner']> => {
+        await finishCheck(db, key, outcome, reason);
+        return { outcome, crawl };
+      };
+      if (word === 'leave' || word === 'leave-folder') {
+        await removeSites(db, word === 'leave' ? pagePattern(url) : folderPattern(url));
+        return finish('removed');
+      }
+
+      // Only this address's own removal is undone, never that of a folder which it lies in.
+      if (word === 'welcome') await readmitSites(db, [pagePattern(url), ...(url.search ? [] : [folderPattern(url)])]);
+      const keys = { url: address, siteKey: key, candidateKeys: candidateKeysOf(url) };
+      const { site, candidate, exclusion } = await readRecord(db, keys, ANY_SITE);
+      const outcome = word === 'welcome' ? 'welcomed' : reason ? 'unread' : 'silent';
+      if (exclusion) return finish(word === 'welcome' ? 'overruled' : outcome);
+      if (site) {
+        const isDue = (word === 'welcome' && site.lapse !== null) || (await claimRecheck(db, site.id));
+        return finish(outcome, isDue ? { source: 'recheck', urls: [site.url] } : undefined);
+      }
+      // Asking the classifier again would cost money and change nothing.
+      const mayRetry = word === 'welcome' && candidate?.status === 'rejected' && candidate.reason !== 'not-personal';
+      return finish(outcome, mayRetry ? { source: 'retry', urls: [address] } : undefined);
+    }),
+});

@@ -1,0 +1,43 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { OwnerFinding } from '../../workflows/owner-types.ts';
+import { siteKey } from '../candidates/url-key.ts';
+import type { Converter } from '../convert/converter.ts';
+import type { Fetcher, FetchOptions } from '../fetch/fetcher.ts';
+import type { FetchResult } from '../fetch/results.ts';
+import type { RobotsFile } from '../fetch/robots-rules.ts';
+import { rejected } from '../outcome.ts';
+
+// Somebody is watching the page, so only a short Crawl-delay or cooldown is waited out.
+const PATIENCE_MS = 60_000;
+
+/** Only the site itself can speak for its owner: what it redirects to may be anybody's, and is not even fetched. */
+export async function hearOwner(fetcher: Fetcher, converter: Converter, address: string): Promise<OwnerFinding> {
+  const key = siteKey(new URL(address));
+  let robots: { file: RobotsFile; url: string } | undefined;
+  const result = await patiently(fetcher, address, {
+    forOwner: {
+      since: performance.now(),
+      hear(file, url) {
+        robots = file && { file, url: url.href };
+      },
+    },
+    rules: { ruleOut: (url) => (siteKey(new URL(url)) === key ? undefined : rejected('bad-redirect')) },
+  });
+
+  const inRobots = robots && (await converter.readWord('wordInRobots', robots));
+  if (inRobots === 'leave' || inRobots === 'leave-folder') return { word: inRobots };
+  if (result.kind === 'postponed') return { reason: result.outage ? 'unreachable' : 'rate-limited' };
+  if (result.kind !== 'fetched') return { reason: result.reason };
+  // An error page is the host's, whoever's address it stands at.
+  if (result.response.status >= 300) return { reason: 'http-error' };
+  const page = { body: result.body, contentEncoding: result.response.headers['content-encoding'] };
+  return { word: (await converter.readWord('wordInPage', page)) ?? inRobots };
+}
+
+async function patiently(fetcher: Fetcher, address: string, options: FetchOptions): Promise<FetchResult> {
+  for (const end = Date.now() + PATIENCE_MS; ; ) {
+    const result = await fetcher.fetch(address, options);
+    if (result.kind !== 'postponed' || Date.now() + result.delayMs > end) return result;
+    await sleep(Math.max(result.delayMs, 500));
+  }
+}

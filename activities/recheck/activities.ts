@@ -1,0 +1,68 @@
+import type { Db } from '../../db/database.ts';
+import { deleteFinished } from '../../db/rechecks/due.ts';
+import { readRemembered } from '../../db/rechecks/remembered.ts';
+import { settleBatch } from '../../db/settle.ts';
+import { readPayloads, readWork } from '../../db/work.ts';
+import type { Harvest } from '../../workflows/harvest-types.ts';
+import type { BatchRef, BatchResult, Crawl } from '../../workflows/types.ts';
+import type { ClassifySettings } from '../classify/settings.ts';
+import { Policies } from '../classify/triage.ts';
+import type { Converter } from '../convert/converter.ts';
+import type { Fetcher } from '../fetch/fetcher.ts';
+import type { Notes } from '../notes.ts';
+import { chunksOf } from '../runtime/chunks.ts';
+import { withHeartbeat } from '../runtime/heartbeat.ts';
+import { runStage } from '../runtime/stage.ts';
+import { type Comparison, compare } from './compare.ts';
+import { withoutDoubtful } from './doubt.ts';
+import { loadRevisits } from './load.ts';
+
+export interface RecheckActivities {
+  loadRevisits(crawl: Crawl): Promise<Harvest>;
+  /** A recheck's last stage, in place of `classifyPages`. */
+  comparePages(batch: BatchRef): Promise<BatchResult>;
+}
+
+// Comparing blocks the main thread, so it is done a little at a time.
+const PAGES_AT_ONCE = 50;
+
+export function createRecheckActivities(
+  db: Db,
+  { fetcher, converter }: { fetcher: Fetcher; converter: Converter },
+  { classify, retryDelaysMs }: { classify: ClassifySettings; retryDelaysMs: number[] },
+): RecheckActivities {
+  const policies = new Policies(db, classify.llm);
+  return {
+    loadRevisits: (crawl) => withHeartbeat(() => loadRevisits(db, crawl)),
+
+    comparePages: (batch) =>
+      runStage(db, batch, async (hold) => {
+        const standards = { policy: await policies.current(), rules: classify.rules, retryDelaysMs };
+        const rows = await readWork<Notes>(db, batch.id);
+        const found: Comparison[] = [];
+        const siteIds: number[] = [];
+        for (const chunk of chunksOf(rows, PAGES_AT_ONCE)) {
+          const sites = await readRemembered(db, idsOf(chunk));
+          const pages = await readPayloads(
+            db,
+            chunk.filter(({ stage }) => stage === 'converted'),
+          );
+          for (const row of chunk) {
+            const site = sites.get(row.id);
+            if (!site) throw new Error(`The site that candidate ${row.id} stands for has been deleted.`);
+            const page = pages.get(row.id);
+            found.push(compare(row, page && JSON.parse(page.toString()), site, standards));
+            siteIds.push(site.siteId);
+          }
+        }
+
+        const court = { db, fetcher, converter, model: standards.policy.model };
+        const tally = await settleBatch(db, hold, await withoutDoubtful(court, found, siteIds));
+        await deleteFinished(db, idsOf(rows));
+        const [outage] = rows.flatMap(({ notes: { ending } }) => (ending?.kind === 'postponed' && ending.outage) || []);
+        return { tally, outage };
+      }),
+  };
+}
+
+const idsOf = (rows: { id: number }[]): number[] => rows.map(({ id }) => id);

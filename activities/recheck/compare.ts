@@ -1,0 +1,74 @@
+// Sets what a recheck found against what is stored, and classifies a site again only if it has changed much.
+import type { Remembered } from '../../db/rechecks/remembered.ts';
+import type { Settlement } from '../../db/settle.ts';
+import type { WorkRow } from '../../db/work.ts';
+import { siteKey } from '../candidates/url-key.ts';
+import { ownDescription } from '../classify/describe/describe-site.ts';
+import type { DomainRules } from '../classify/rules/domain-rules.ts';
+import { settleDropped, settleVerdict, type Visited, visitedOf } from '../classify/settlements.ts';
+import { type Policy, triage } from '../classify/triage.ts';
+import type { Page } from '../convert/page.ts';
+import type { Notes } from '../notes.ts';
+import { changeBetween, MUCH_CHANGE } from './change.ts';
+
+export interface Comparison {
+  settlement: Settlement;
+  /** The site answered as it should, which it could not have done if our own network were at fault. */
+  isFamiliar: boolean;
+}
+
+export interface Standards {
+  policy: Policy;
+  rules: DomainRules;
+  retryDelaysMs: number[];
+}
+
+export function compare(row: WorkRow<Notes>, page: Page | undefined, site: Remembered, by: Standards): Comparison {
+  const { id, notes } = row;
+  const isRefused = notes.ending?.kind === 'rejected' && notes.ending.reason === 'noindex';
+  if (notes.response?.status === 304 && !isRefused) {
+    return { settlement: { id, status: 'accepted', framePolicy: notes.framePolicy }, isFamiliar: true };
+  }
+  if (!page) return { settlement: withoutPage(row, site, by), isFamiliar: false };
+
+  const visited = visitedOf(notes as Required<Notes>, page);
+  const drift = site.drift + (site.text === null ? 1 : changeBetween(site.text, page.text));
+  // With no text to go by, as on a page that a script draws, nothing shows that it is the same.
+  const isSame = drift < MUCH_CHANGE && page.text !== '' && siteKey(new URL(visited.url)) === site.key;
+  if (isSame && site.lapse !== 'not-personal') {
+    return { settlement: { ...keepingVerdict(id, visited, site), drift }, isFamiliar: true };
+  }
+
+  const { verdict, needsLlm } = triage(visited, by.policy);
+  const settlement: Settlement =
+    needsLlm && !site.decision
+      ? { id, status: 'judging', page: visited }
+      : settleVerdict(id, visited, { ...verdict, personal: site.decision ?? verdict.personal });
+  return { settlement, isFamiliar: verdict.personal };
+}
+
+function withoutPage(row: WorkRow<Notes>, site: Remembered, { rules, retryDelaysMs }: Standards): Settlement {
+  const settlement = settleDropped(row, retryDelaysMs);
+  // A rule against the site's own address is a classifier's verdict, which the operator's decision overrides.
+  const isVerdict = settlement.status === 'rejected' && settlement.reason === 'domain-rule' && rules.ruleOut(site.url);
+  return isVerdict ? { ...settlement, reason: 'not-personal' } : settlement;
+}
+
+/** The new text, under the verdict and labels that the site has, which may have been paid for. */
+function keepingVerdict(id: number, visited: Visited, old: Remembered): Settlement {
+  const settlement = settleVerdict(id, visited, { personal: true, score: 1, by: '' });
+  if (settlement.status !== 'accepted' || !settlement.site) return settlement;
+  const { site } = settlement;
+  return {
+    ...settlement,
+    personalScore: old.personalScore ?? undefined,
+    classifiedBy: old.classifiedBy ?? undefined,
+    site: {
+      ...site,
+      description: ownDescription(visited.page) || old.description,
+      kind: old.kind ?? site.kind,
+      topics: old.topics,
+      adult: old.adult || site.adult,
+    },
+  };
+}

@@ -1,0 +1,7 @@
+export const DEFAULT_RECHECK_DAYS = 30;
+
+/** In one run, whose ids are held in memory while it loads. The rest wait for the next. */
+export const MAX_REVISITS = 1_000_000;
+
+export const MAX_NAMED_SITES = 500;
+export const MAX_DAYS = 36_500;

@@ -1,0 +1,49 @@
+// The two sources whose candidates come from the index itself.
+import { Context } from '@temporalio/activity';
+import { readCounts } from '../../db/crawls.ts';
+import type { Db } from '../../db/database.ts';
+import { admitRechecks, deleteFinished, dueSiteIds, siteAddresses } from '../../db/rechecks/due.ts';
+import { rejectedIds, reopenCandidates } from '../../db/retry.ts';
+import type { Harvest } from '../../workflows/harvest-types.ts';
+import type { Crawl } from '../../workflows/types.ts';
+import { candidateKeysOf, platformOf, siteKey } from '../candidates/url-key.ts';
+import { chunksOf } from '../runtime/chunks.ts';
+import { DEFAULT_RECHECK_DAYS, MAX_REVISITS } from './limits.ts';
+
+// Claims wait while a slice is admitted, so it is kept to a fraction of a second.
+const SLICE = 2_000;
+
+/** Brings stored sites into a `recheck`, or rejected candidates into a `retry`. A second attempt adds only the rest. */
+export async function loadRevisits(db: Db, crawl: Crawl): Promise<Harvest> {
+  const loaded = async (): Promise<number> => (await readCounts(db, crawl.id)).candidates;
+  const limit = Math.max(Math.min(crawl.limit ?? MAX_REVISITS, MAX_REVISITS) - (await loaded()), 0);
+  await (crawl.source === 'recheck' ? loadSites : loadRejected)(db, crawl, limit);
+  return { done: true, found: await loaded(), badRows: 0, badRowSamples: [] };
+}
+
+async function loadSites(db: Db, crawl: Crawl, limit: number): Promise<void> {
+  const { id: crawlId, urls, olderThanDays = DEFAULT_RECHECK_DAYS } = crawl;
+  const keys = urls?.map((url) => siteKey(new URL(url)));
+  await deleteFinished(db);
+  await inSlices(await dueSiteIds(db, { crawlId, keys, olderThanDays, limit }), async (ids) => {
+    const sites = (await siteAddresses(db, ids)).map((site) => {
+      const host = new URL(site.url).hostname;
+      return { ...site, host, platform: platformOf(host) };
+    });
+    // Whoever names a site suspects something, which a 304 might hide.
+    await admitRechecks(db, crawlId, sites, urls !== undefined);
+  });
+}
+
+async function loadRejected(db: Db, { id: crawlId, urls, reasons, olderThanDays }: Crawl, limit: number): Promise<void> {
+  const keys = urls?.flatMap((url) => candidateKeysOf(new URL(url)));
+  const ids = await rejectedIds(db, { crawlId, keys, reasons, olderThanDays, limit });
+  await inSlices(ids, (slice) => reopenCandidates(db, crawlId, slice));
+}
+
+async function inSlices(ids: number[], admit: (ids: number[]) => Promise<void>): Promise<void> {
+  for (const slice of chunksOf(ids, SLICE)) {
+    Context.current().cancellationSignal.throwIfAborted();
+    await admit(slice);
+  }
+}

@@ -1,0 +1,64 @@
+// An owner takes a site out, or lets it back in.
+import { randomUUID } from 'node:crypto';
+import { sql } from 'kysely';
+import { type Db, type Tx, transact } from '../database.ts';
+import { coveredRows, exclude, lift } from '../exclusions.ts';
+import { settleJudged } from '../settle.ts';
+
+/** Excludes what the pattern covers, and deletes all text that is stored of it. Doing it twice changes nothing. */
+export async function removeSites(db: Db, pattern: string): Promise<void> {
+  const siteIds = await transact(db, async (tx) => {
+    const ids = await exclude(tx, { pattern, reason: 'opted-out' });
+    await eraseSites(tx, ids);
+    return ids;
+  });
+  // From here on no crawl can store or queue its pages, so what is found now is all that there will be.
+  const named = (await coveredRows(db, 'candidates', pattern)).map(({ id }) => id);
+  await transact(db, (tx) => erasePages(tx, named, siteIds));
+}
+
+/** False if the owner had not removed it. Its sites stay out of the feed until a recheck has read them again. */
+export async function readmitSites(db: Db, patterns: string[]): Promise<boolean> {
+  return transact(db, async (tx) => {
+    let lifted = false;
+    for (const pattern of patterns) lifted = (await lift(tx, pattern)) || lifted;
+    return lifted;
+  });
+}
+
+async function eraseSites(tx: Tx, ids: number[]): Promise<void> {
+  const theirs = sql`site_id = any(${ids})`;
+  await sql`
+    with contents as (delete from site_contents where ${theirs}),
+    words as (delete from site_words where ${theirs}),
+    queued as (delete from embedding_queue where ${theirs}),
+    noted as (
+      insert into rechecks (site_id, lapse, due_at) select unnest(${ids}::bigint[]), 'returning', now()
+      on conflict (site_id) do update set lapse = excluded.lapse, due_at = now(), failures = 0, failed_at = null
+    )
+    update sites set title = '', description = '', language = null, feed_url = null, kind = null, topics = '{}',
+      hosting = null, etag = null, last_modified = null
+    where id = any(${ids})`.execute(tx);
+  const models = await sql<{ id: number }>`select id from embedding_models`.execute(tx);
+  for (const { id } of models.rows) await sql`delete from ${sql.table(`embeddings_${id}`)} where ${theirs}`.execute(tx);
+}
+
+/** What crawls hold of the sites: pages on their way through, pages that wait for the LLM, and its examples. */
+async function erasePages(tx: Tx, named: number[], siteIds: number[]): Promise<void> {
+  const { rows } = await sql<{ id: number }>`
+    select id from candidates where site_id = any(${siteIds})
+    union select id from candidates where recheck_of = any(${siteIds})
+    union select unnest(${named}::bigint[])`.execute(tx);
+  const ids = rows.map(({ id }) => id);
+  const token = randomUUID();
+  const waiting = await sql<{ id: number }>`
+    update llm_queue set token = ${token} where candidate_id = any(${ids}) returning candidate_id as id`.execute(tx);
+  await sql`
+    with staged as (delete from staging where candidate_id = any(${ids}))
+    update llm_verdicts set example = null, fingerprint = null where candidate_id = any(${ids})`.execute(tx);
+  await settleJudged(
+    tx,
+    token,
+    waiting.rows.map(({ id }) => ({ id, status: 'rejected', reason: 'opted-out' })),
+  );
+}

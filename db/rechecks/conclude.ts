@@ -1,0 +1,96 @@
+// What the result of a recheck does to its site.
+import { sql } from 'kysely';
+import type { Tx } from '../database.ts';
+import { isNotExcluded } from '../exclusions.ts';
+import { records } from '../fragments.ts';
+import type { Settlement } from '../settle.ts';
+import { refreshSites } from '../sites.ts';
+
+export const FAILURES_TO_LAPSE = 3;
+// A failure this soon after the last is the same one, however often somebody asks.
+const SAME_FAILURE = sql`interval '12 hours'`;
+const LONGEST_BACKOFF_DAYS = 30;
+
+/** The site's own word, or a verdict on what it has become. Waiting would change nothing. */
+const AT_ONCE = ['robots', 'noindex', 'parked', 'domain-rule', 'not-personal', 'duplicate', 'redirects-out'];
+/** These say nothing of what a reader would see. */
+const SAY_NOTHING = ['rate-limited', 'bot-wall', 'crashed', 'unclassifiable'];
+
+type Effect = 'well' | 'failed' | 'lapsed' | 'none' | 'again';
+type Recheck = Settlement & { siteId: number };
+
+/** Applies the results to their sites, and returns them as they should be counted. */
+export async function concludeRechecks(tx: Tx, rechecks: Recheck[]): Promise<Settlement[]> {
+  const ids = rechecks.map(({ siteId }) => siteId);
+  // In key order, as crawls lock them.
+  const open = await sql<{ id: number }>`
+    select id from sites s where id = any(${ids}) and ${isNotExcluded} order by key for no key update`.execute(tx);
+  const isOpen = new Set(open.rows.map(({ id }) => id));
+  const results = await refuseDuplicates(tx, rechecks);
+  const ended = results.filter((it) => isOpen.has(it.siteId) && ['accepted', 'rejected'].includes(it.status));
+
+  await refreshSites(
+    tx,
+    ended.flatMap((it) => (it.status === 'accepted' && it.site ? { ...it, ...it.site, site: undefined } : [])),
+  );
+  const rows = records(
+    ended.map(findingOf),
+    'id bigint, effect text, reason text, drift real, unmodified boolean, "framePolicy" text',
+  );
+  await sql`insert into rechecks (site_id) select id from ${rows} f on conflict do nothing`.execute(tx);
+  await sql`
+    with found as materialized (
+      select f.*, (
+        select case when effect = 'well' then 0
+          when effect in ('none', 'again') or failed_at > now() - ${SAME_FAILURE} then failures else failures + 1 end
+        from rechecks where site_id = f.id
+      ) as failures
+      from ${rows} f
+    ), noted as (
+      update rechecks r set
+        failures = f.failures,
+        failed_at = case when f.failures > r.failures then now() when f.failures > 0 then failed_at end,
+        reason = case when effect in ('none', 'again') then r.reason else f.reason end,
+        lapse = case when effect = 'well' then null
+          when effect = 'lapsed' or (effect = 'failed' and f.failures >= ${FAILURES_TO_LAPSE}) then f.reason
+          else r.lapse end,
+        due_at = case when f.failures > 0 or effect = 'again' or (effect = 'none' and r.lapse is not null) then
+          now() + least(2 ^ least(greatest(f.failures - 1, 0), 10), ${LONGEST_BACKOFF_DAYS}) * interval '1 day' end,
+        drift = coalesce(f.drift, r.drift),
+        unmodified = case when f.unmodified then r.unmodified + 1 else 0 end
+      from found f where r.site_id = any(${ids}) and r.site_id = f.id
+      returning r.site_id, r.lapse, f."framePolicy"
+    )
+    update sites s set lapse = n.lapse, checked_at = now(), frame_policy = coalesce("framePolicy", frame_policy)
+    from noted n where s.id = any(${ids}) and s.id = n.site_id`.execute(tx);
+  // Only the candidate that found a site is linked to it.
+  return results.map((it) => ({ ...it, siteId: undefined }));
+}
+
+function findingOf(it: Recheck): { id: number; effect: Effect } & Record<string, unknown> {
+  const id = it.siteId;
+  if (it.status === 'accepted') {
+    return it.site
+      ? { id, effect: 'well', drift: it.drift ?? 0 }
+      : { id, effect: 'well', unmodified: true, framePolicy: it.framePolicy };
+  }
+  const given = it.status === 'rejected' ? it.reason : 'inconclusive';
+  // The site itself is not excluded, so it must go on being rechecked.
+  const reason = given === 'blocked' || given === 'opted-out' ? 'redirects-out' : given;
+  if (reason === 'inconclusive') return { id, effect: 'again' };
+  return { id, reason, effect: SAY_NOTHING.includes(reason) ? 'none' : AT_ONCE.includes(reason) ? 'lapsed' : 'failed' };
+}
+
+/** A site may move to a new address, but not to one that another site has. */
+async function refuseDuplicates(tx: Tx, rechecks: Recheck[]): Promise<Recheck[]> {
+  const keys = rechecks.flatMap((it) => (it.status === 'accepted' && it.site?.key) || []);
+  const { rows } = await sql<{ id: number; key: string }>`
+    select id, replace(key::text, '-', '') as key from sites where key = any(${keys}::uuid[])`.execute(tx);
+  const owners = new Map(rows.map(({ id, key }) => [key, id]));
+  return rechecks.map((it) => {
+    if (it.status !== 'accepted' || !it.site) return it;
+    if (!owners.has(it.site.key)) owners.set(it.site.key, it.siteId);
+    const { id, siteId } = it;
+    return owners.get(it.site.key) === siteId ? it : { id, siteId, status: 'rejected', reason: 'duplicate' };
+  });
+}

@@ -1,0 +1,103 @@
+// Which stored sites a recheck looks at. Each becomes a candidate, so that it is claimed and rationed like any other.
+import { sql } from 'kysely';
+import { addToCounts } from '../crawls.ts';
+import { type Db, type Tx, transact } from '../database.ts';
+import { isNotExcluded } from '../exclusions.ts';
+import { among, records } from '../fragments.ts';
+import { lockLedger } from '../ledger.ts';
+
+export interface DueQuery {
+  crawlId: number;
+  /** Named sites are due whatever their age. */
+  keys?: string[];
+  olderThanDays: number;
+  limit: number;
+}
+
+export interface DueSite {
+  id: number;
+  url: string;
+  host: string;
+  platform: string;
+}
+
+// A 304 may leave out the headers that forbid framing or indexing, so now and then the page is read whatever it says.
+const MAX_UNMODIFIED = 2;
+
+/** Those brought forward, then those never seen, then the oldest. It scans, which is cheap once in a run. */
+export async function dueSiteIds(db: Db, { crawlId, keys, olderThanDays, limit }: DueQuery): Promise<number[]> {
+  const began = sql`(select started_at from crawls where id = ${crawlId})`;
+  const isDue = keys
+    ? sql`s.key = any(${keys}::uuid[]) and coalesce(s.checked_at < ${began}, true)`
+    : sql`(r.due_at <= ${began} or coalesce(s.checked_at < ${began} - ${olderThanDays} * interval '1 day', true))`;
+  const { rows } = await sql<{ ids: number[] }>`
+    select to_json(array(
+      select s.id from sites s left join rechecks r on r.site_id = s.id
+      where ${isDue} and ${isNotExcluded} and not s.hidden and s.decision is not false
+        and not exists (
+          select from candidates c join members m on m.candidate_id = c.id
+          where c.recheck_of = s.id and m.crawl_id = ${crawlId})
+      order by (r.due_at <= ${began}) is not true, s.checked_at nulls first, s.id limit ${limit}
+    )) as ids`.execute(db);
+  return rows[0]?.ids ?? [];
+}
+
+export async function siteAddresses(db: Db, ids: number[]): Promise<{ id: number; url: string }[]> {
+  const { rows } = await sql<{ id: number; url: string }>`
+    select id, url from unnest(${ids}::bigint[]) with ordinality given (id, place) join sites using (id) order by place
+  `.execute(db);
+  return rows;
+}
+
+/** Queues sites in this order. Two rechecks that want the same site share its candidate, and fetch it once. */
+export function admitRechecks(db: Db, crawlId: number, sites: DueSite[], inFull: boolean): Promise<void> {
+  const rows = records(
+    sites.map((site, place) => ({ ...site, place })),
+    'id bigint, url text, host text, platform text, place integer',
+  );
+  const given = sql`(select *, md5('recheck ' || id)::uuid as key from ${rows} r)`;
+  return transact(db, async (tx) => {
+    await lockLedger(tx);
+    const earlier = await sql<{ id: number }>`
+      select c.id from ${given} g, lateral (select id from candidates where key = g.key limit 1) c`.execute(tx);
+    await deleteFinished(
+      tx,
+      earlier.rows.map(({ id }) => id),
+    );
+    await sql`
+      with given as materialized ${given}, listed as (
+        insert into candidates (key, url, host, platform, recheck_of, validators)
+        select g.key, g.url, host, platform, g.id, (
+          select json_build_object('url', s.url, 'etag', etag, 'lastModified', last_modified)
+          from sites s left join rechecks r on r.site_id = s.id
+          where s.id = g.id and not ${inFull} and coalesce(etag, last_modified) is not null and frame_policy is null
+            and r.due_at is null and coalesce(r.unmodified, 0) < ${MAX_UNMODIFIED})
+        from given g order by place
+        on conflict (key) do update set validators = null
+        returning id, key, platform, status
+      ), joined as (
+        insert into members (candidate_id, crawl_id, platform, state, not_before)
+        select listed.id, ${crawlId}, listed.platform, replace(status, 'pending', 'queued'),
+          now() + place * interval '1 microsecond'
+        from listed join given using (key)
+        on conflict do nothing
+        returning crawl_id, state
+      )
+      ${addToCounts(sql`
+        select crawl_id, 'candidates', 1 from joined
+        union all select crawl_id, state, 1 from joined where state = 'judging'`)}`.execute(tx);
+  });
+}
+
+/** Deletes the candidates of rechecks that have a result: all of them, or those among `ids`. Their counts stay. */
+export async function deleteFinished(db: Db | Tx, ids?: number[]): Promise<void> {
+  if (ids?.length === 0) return;
+  // With its candidate gone, an example could no longer be found if the site's owner had it removed.
+  await sql`
+    with gone as (
+      delete from candidates
+      where recheck_of is not null and status in ('accepted', 'rejected') ${ids ? sql`and id = any(${ids})` : sql``}
+      returning id
+    ), unlisted as (delete from members where ${among('candidate_id', 'gone')})
+    update llm_verdicts set example = null where ${among('candidate_id', 'gone')}`.execute(db);
+}

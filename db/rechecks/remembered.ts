@@ -1,0 +1,52 @@
+// What is stored of a site, to set against what a recheck finds.
+import { type RawBuilder, sql } from 'kysely';
+import type { Db } from '../database.ts';
+
+export interface Remembered {
+  siteId: number;
+  key: string;
+  url: string;
+  /** Null if it was imported and has never been read. */
+  text: string | null;
+  description: string;
+  kind: string | null;
+  topics: string[];
+  adult: boolean;
+  personalScore: number | null;
+  classifiedBy: string | null;
+  decision: boolean | null;
+  lapse: string | null;
+  drift: number;
+}
+
+const remembered = (siteId: RawBuilder<unknown>): RawBuilder<unknown> => sql`
+  select s.id as "siteId", replace(s.key::text, '-', '') as key, s.url, description, kind, topics, adult,
+    s.personal_score as "personalScore", s.classified_by as "classifiedBy", decision, lapse,
+    (select text from site_contents where site_id = s.id),
+    coalesce((select drift from rechecks where site_id = s.id), 0) as drift
+  from sites s where s.id = ${siteId} limit 1`;
+
+/** By the ids of the candidates that stand for them. */
+export async function readRemembered(db: Db, candidateIds: number[]): Promise<Map<number, Remembered>> {
+  const { rows } = await sql<Remembered & { id: number }>`
+    select c.id, site.* from candidates c, lateral (${remembered(sql`c.recheck_of`)}) site
+    where c.id = any(${candidateIds})`.execute(db);
+  return new Map(rows.map(({ id, ...site }) => [id, site]));
+}
+
+// Enough that no one site is asked often.
+const WITNESS_POOL = 1_000;
+
+/** Sites in good standing, preferably ones that have been read before. */
+export async function pickWitnesses(db: Db, except: number[], count: number): Promise<Remembered[]> {
+  const { rows } = await sql<Remembered>`
+    select site.* from (
+      select id from (
+        select id, personal_score from sites s
+        where lapse is null and not hidden and id <> all(${except})
+          and not exists (select from rechecks where site_id = s.id and failures > 0 offset 0)
+        order by id limit ${WITNESS_POOL}
+      ) pool order by personal_score is null, random() limit ${count}
+    ) picked, lateral (${remembered(sql`picked.id`)}) site`.execute(db);
+  return rows;
+}

@@ -1,0 +1,24 @@
+import { sleep, uuid4 } from '@temporalio/workflow';
+import { long } from './activities.ts';
+import { crawlSource } from './crawl-source.ts';
+import { plainly } from './failures.ts';
+import type { OwnerOutcome } from './owner-types.ts';
+import { startUnlessRunning } from './start-unless-running.ts';
+
+// Longer than workers take to learn that an exclusion has been lifted.
+const SETTLE_MS = 1_500;
+
+/** Does what a site's owner has asked on the site itself. Who asked for the check counts for nothing. */
+export async function checkOwner(url: string): Promise<OwnerOutcome> {
+  try {
+    const finding = await long('Read robots.txt and the page').readOwnerWord(url);
+    const { outcome, crawl } = await long('Do as the owner asks').heedOwner(url, finding);
+    if (crawl) {
+      await sleep(SETTLE_MS);
+      await startUnlessRunning(crawlSource, `${crawl.source}-${uuid4()}`, [crawl]);
+    }
+    return outcome;
+  } catch (error) {
+    throw plainly(error);
+  }
+}

@@ -1,0 +1,8 @@
+export interface OwnerFinding {
+  word?: 'leave' | 'leave-folder' | 'welcome';
+  /** Why the site could not be read. */
+  reason?: string;
+}
+
+/** `silent`: the site says nothing to us. `overruled`: it welcomes us, but lies within something that is excluded. */
+export type OwnerOutcome = 'removed' | 'welcomed' | 'overruled' | 'silent' | 'unread';

@@ -1,0 +1,26 @@
+// What the schedules start. A schedule gives each run a new id, so the work itself is a child under its usual one.
+import { crawlSource } from './crawl-source.ts';
+import { embedSites } from './embed-sites.ts';
+import { plainly } from './failures.ts';
+import { crawlIdOf, EMBEDDING_ID } from './messages.ts';
+import { startUnlessRunning } from './start-unless-running.ts';
+import type { CrawlInput } from './types.ts';
+
+export type ScheduledResult = { skipped: true } | { skipped: false; candidates?: number; accepted?: number };
+
+/** Crawls a source, unless a crawl of it is open already. */
+export async function scheduledCrawl(input: CrawlInput): Promise<ScheduledResult> {
+  const crawl = await startUnlessRunning(crawlSource, crawlIdOf(input.source), [input]);
+  if (!crawl) return { skipped: true };
+  try {
+    const { candidates, accepted } = await crawl.result();
+    return { skipped: false, candidates, accepted };
+  } catch (error) {
+    throw plainly(error);
+  }
+}
+
+/** Embedding never ends, so that a new site has its vector within seconds. This starts it again if it has stopped. */
+export async function scheduledEmbedding(): Promise<ScheduledResult> {
+  return (await startUnlessRunning(embedSites, EMBEDDING_ID, [])) ? { skipped: false } : { skipped: true };
+}
