@@ -63,7 +63,7 @@ async function createApi(parts: ApiParts): Promise<Router> {
   const catalogue = new Catalogue(db, settings);
   const routes = [
     ...feedRoutes(catalogue),
-    ...reactionRoutes(catalogue),
+    ...reactionRoutes(catalogue, parts),
     ...saveRoutes(catalogue),
     ...findingRoutes(catalogue, parts),
     ...submissionRoutes(catalogue, parts),

@@ -9,6 +9,8 @@ export interface ApiSettings {
   requestsPerMinute?: number;
   submissionsPerHour?: number;
   acceptsSubmissions: boolean;
+  /** What the page for site owners says of the crawler. */
+  crawler?: { userAgent: string; contact?: string };
   /** The proxies whose X-Forwarded-For is believed: how many there are, or their networks. */
   trustedProxies: number | string[];
 }

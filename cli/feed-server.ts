@@ -3,7 +3,7 @@ import type { Client } from '@temporalio/client';
 import { type ApiParts, createApp } from '../api/app.ts';
 import { ApiError } from '../api/http/errors.ts';
 import type { embedSites } from '../workflows/index.ts';
-import { CRAWL_QUEUE } from '../workflows/messages.ts';
+import { CRAWL_QUEUE, EMBEDDING_ID } from '../workflows/messages.ts';
 import { LOOPBACK, listen } from './services/ports.ts';
 import { DEFAULT_PORT, readApiSettings } from './settings/api.ts';
 import { readEmbedSettings } from './settings/embed.ts';
@@ -47,7 +47,7 @@ export async function reserveFeed(cleanup: AsyncDisposableStack, strictPorts: bo
 async function keepEmbedding(temporal: Client): Promise<boolean> {
   if (!readEmbedSettings().enabled) return false;
   await temporal.workflow.start<typeof embedSites>('embedSites', {
-    workflowId: 'embed-sites',
+    workflowId: EMBEDDING_ID,
     taskQueue: CRAWL_QUEUE,
     workflowIdConflictPolicy: 'USE_EXISTING',
   });

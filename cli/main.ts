@@ -9,6 +9,7 @@ import { addLookCommands } from './usage/look.ts';
 import { addModelCommands } from './usage/model.ts';
 import { addModerateCommands } from './usage/moderate.ts';
 import { addRunCommands } from './usage/run.ts';
+import { addUpkeepCommands } from './usage/upkeep.ts';
 import { version } from './version.ts';
 
 const program = new Command('homescroll')
@@ -21,6 +22,7 @@ addCrawlCommands(program);
 addDataCommands(program);
 addLookCommands(program);
 addModerateCommands(program);
+addUpkeepCommands(program);
 addModelCommands(program);
 
 try {

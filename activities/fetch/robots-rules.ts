@@ -21,13 +21,7 @@ const LONGEST_DELAY_SECONDS = 86_400;
 const parseRobots = robotsParser as unknown as typeof robotsParser.default;
 
 export function consultRobots({ file, url }: { file: RobotsFile; url: string }): RobotsAdvice {
-  const bytes = decompress(file.body, file.contentEncoding) ?? file.body;
-  // RFC 9309: other records, such as Sitemap, must not split a group. robots-parser lets them.
-  const lines = decode(bytes)
-    .split(/[\r\n]+/)
-    .filter((line) => /^\s*(user-agent|allow|disallow|crawl-delay)\s*:/i.test(line))
-    // A name ends where its letters do, as in "homescroll (too eager)".
-    .map((line) => line.replace(/^(\s*user-agent\s*:\s*[\w-]+).*/i, '$1'));
+  const lines = ruleLines(file);
   // A last group with no rules allows everything, but robots-parser forgets it.
   lines.push('disallow:');
   const robots = parseRobots(new URL('/robots.txt', url).href, decodeUnreserved(lines.join('\n')));
@@ -42,7 +36,9 @@ export function consultRobots({ file, url }: { file: RobotsFile; url: string }):
 export function ruleLines({ body, contentEncoding }: RobotsFile): string[] {
   return decode(decompress(body, contentEncoding) ?? body)
     .split(/[\r\n]+/)
-    .filter((line) => /^\s*(user-agent|allow|disallow|crawl-delay)\s*:/i.test(line));
+    .filter((line) => /^\s*(user-agent|allow|disallow|crawl-delay)\s*:/i.test(line))
+    // A name ends where its letters do, as in "homescroll (too eager)".
+    .map((line) => line.replace(/^(\s*user-agent\s*:\s*[\w-]+).*/i, '$1'));
 }
 
 /** An owner who saved the file from Notepad still means it. */

@@ -1,7 +1,115 @@
-import { Router } from 'express';
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { WorkflowExecutionAlreadyStartedError } from '@temporalio/client';
+import compression from 'compression';
+import express, { type ErrorRequestHandler, type Request, type Response, Router } from 'express';
+import { normalizeUrl } from '../../activities/candidates/normalize-url.ts';
+import { candidateKeysOf, platformOf, siteKey } from '../../activities/candidates/url-key.ts';
+import { isDatabaseUnavailable } from '../../db/database.ts';
+import { claimCheck, dropCheck, latestCheck, MINUTES_BETWEEN_CHECKS } from '../../db/owners/checks.ts';
+import { type AddressRecord, readRecord } from '../../db/owners/record.ts';
+import { folderPattern, pagePattern } from '../../db/patterns.ts';
+import type { checkOwner } from '../../workflows/index.ts';
+import { CRAWL_QUEUE } from '../../workflows/messages.ts';
 import type { ApiParts } from '../app.ts';
+import { ApiError, MAX_BODY_KB, STATUSES } from '../http/errors.ts';
+import { limitRate, sameOriginOnly } from '../http/security.ts';
+import { type PageContent, page } from './page.ts';
 
-/** The public pages for site owners, under /crawler. */
-export function ownerPages(_parts: ApiParts): Router {
-  return Router();
+const CHECKS_PER_CLIENT = 30;
+// Addresses an hour. Anybody can make up addresses, so those share a smaller limit, across a whole platform.
+const KNOWN_PER_HOST = 10;
+const UNKNOWN_PER_PLATFORM = 4;
+const START_DEADLINE_MS = 10_000;
+// The page reloads itself while a check is under way, but not for ever.
+const WATCH_MS = 3 * 60_000;
+
+/** The public pages for site owners, under /crawler. They need no script, and only the POST reaches out to a site. */
+export function ownerPages({ db, settings, temporal, log }: ApiParts): Router {
+  const feedStylesheet = findFeedStylesheet();
+  const send = (response: Response, content: PageContent): void => {
+    const frame = { settings, feedStylesheet, canCheck: temporal !== undefined };
+    response.set('cache-control', 'no-store').type('html').send(page(frame, content).markup);
+  };
+
+  async function lookUp(typed: string): Promise<AddressRecord> {
+    const address = normalizeUrl(typed);
+    if ('problem' in address) throw new ApiError('invalid-input', `That cannot be looked up: ${address.problem}.`);
+    const url = new URL(address.url);
+    const keys = { url: url.href, siteKey: siteKey(url), candidateKeys: candidateKeysOf(url) };
+    return readRecord(db, keys, { minScore: settings.minScore, minPersonalScore: settings.minPersonalScore, adult: true });
+  }
+
+  async function startCheck({ url: address, site, exclusion }: AddressRecord): Promise<void> {
+    if (!temporal) throw new ApiError('feature-unavailable', 'No crawler runs beside this feed, so it cannot check.');
+    if (exclusion?.reason === 'blocked') throw new ApiError('limit-reached', 'The crawler does not visit this domain.');
+    const url = new URL(address);
+    const key = siteKey(url);
+    const isKnown = site || [pagePattern(url), folderPattern(url)].includes(exclusion?.pattern ?? '');
+    const [budget, perHour] = isKnown
+      ? [`host ${url.hostname}`, KNOWN_PER_HOST]
+      : [`platform ${platformOf(url.hostname)}`, UNKNOWN_PER_PLATFORM];
+    const claim = await claimCheck(db, { siteKey: key, budget, perHour });
+    if (claim === 'too-soon') {
+      throw new ApiError('rate-limited', `A site is checked at most every ${MINUTES_BETWEEN_CHECKS} minutes. Try again then.`);
+    }
+    if (claim === 'too-many') throw new ApiError('rate-limited', 'This host has been checked often. Try again in an hour.');
+    try {
+      const options = { workflowId: `owner-${key}`, taskQueue: CRAWL_QUEUE, args: [address] as [string] };
+      await temporal.withDeadline(Date.now() + START_DEADLINE_MS, () =>
+        temporal.workflow.start<typeof checkOwner>('checkOwner', options),
+      );
+    } catch (error) {
+      if (error instanceof WorkflowExecutionAlreadyStartedError) return;
+      await dropCheck(db, key);
+      log.warn({ err: error }, "An owner's check could not be started");
+      throw new ApiError('unavailable', 'The crawler is away. Try again shortly.');
+    }
+  }
+
+  const showRefusal: ErrorRequestHandler = (error, request, response, next) => {
+    const refusal = isDatabaseUnavailable(error) ? new ApiError('unavailable', 'The index is away. Try again shortly.') : error;
+    if (!(refusal instanceof ApiError)) return next(error);
+    const content = { typed: typedIn(request), record: response.locals.record, problem: refusal.message };
+    send(response.status(STATUSES[refusal.code]), content);
+  };
+
+  const router = Router();
+  router.get('/style.css', (_request, response) =>
+    response.sendFile('style.css', { root: fileURLToPath(new URL('.', import.meta.url)) }),
+  );
+  router.use(compression(), limitRate(settings.requestsPerMinute, 'requests', 'minute'));
+  router.get('/', async (request, response) => {
+    const typed = typedIn(request);
+    if (typed === '') return send(response, { typed });
+    const record = await lookUp(typed);
+    const check = await latestCheck(db, siteKey(new URL(record.url)));
+    const isUnderWay = check && (check.outcome === null || record.site?.lapse === 'returning');
+    if (isUnderWay && Date.now() - check.askedAt.getTime() < WATCH_MS) response.set('refresh', '3');
+    send(response, { typed, record, check });
+  });
+  router.post(
+    '/',
+    sameOriginOnly(settings.publicUrl),
+    express.urlencoded({ limit: `${MAX_BODY_KB}kb` }),
+    limitRate(settings.requestsPerMinute && CHECKS_PER_CLIENT, 'checks', 'hour'),
+    async (request, response) => {
+      const record = await lookUp(typedIn(request));
+      response.locals.record = record;
+      await startCheck(record);
+      response.redirect(303, `/crawler?${new URLSearchParams({ url: record.url })}`);
+    },
+  );
+  router.use(showRefusal);
+  return router;
+}
+
+function typedIn({ method, body, query }: Request): string {
+  const { url } = (method === 'POST' ? body : query) ?? {};
+  return typeof url === 'string' ? url.trim() : '';
+}
+
+/** The feed's own, for its fonts, colours and controls. Its name changes with each build. */
+function findFeedStylesheet(): string | undefined {
+  return /\/assets\/[\w.-]+\.css/.exec(readFileSync(new URL('../../web/index.html', import.meta.url), 'utf8'))?.[0];
 }

@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { leaders } from '../../db/feed/listings.ts';
 import { castVote, forgetViews, recordView } from '../../db/feed/reactions.ts';
 import { reportSite } from '../../db/feed/reports.ts';
+import type { ApiParts } from '../app.ts';
+import { bringRecheckForward } from './rechecks.ts';
 import type { Catalogue } from '../catalogue.ts';
 import { noSuchSite } from '../http/errors.ts';
 import { type Route, route } from '../http/route.ts';
@@ -11,7 +13,7 @@ import type { ReportReason } from '../types.ts';
 
 const REPORT_REASONS: ReportReason[] = ['broken', 'not-personal', 'spam', 'adult'];
 
-export const reactionRoutes = (catalogue: Catalogue): Route[] => [
+export const reactionRoutes = (catalogue: Catalogue, parts: ApiParts): Route[] => [
   route({
     method: 'post',
     path: '/votes',
@@ -55,6 +57,7 @@ export const reactionRoutes = (catalogue: Catalogue): Route[] => [
     body: jsonBody({ siteId, reason: z.enum(REPORT_REASONS, `must be one of ${REPORT_REASONS.join(', ')}`) }),
     async handle({ body, visitor }) {
       if (!(await reportSite(catalogue.db, visitor, body.siteId, body.reason))) throw noSuchSite(body.siteId);
+      if (body.reason === 'broken') await bringRecheckForward(parts, body.siteId);
     },
   }),
 ];

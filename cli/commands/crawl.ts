@@ -3,7 +3,7 @@ import type { Db } from '../../db/database.ts';
 import { liveWorkers, REPORT_EVERY_MS } from '../../db/workers.ts';
 import { CRAWL_QUEUE } from '../../workflows/messages.ts';
 import { type Ending, followCrawls, totalOf } from '../crawls/follow-all.ts';
-import { type CrawlOptions, startCrawls } from '../crawls/start.ts';
+import { type CrawlOptions, type Revisit, startCrawls, type Targets } from '../crawls/start.ts';
 import { lackOf, targetsNamed } from '../crawls/targets.ts';
 import { INTERRUPTED, interruption } from '../interrupt.ts';
 import { UserError } from '../launcher/user-error.js';
@@ -16,11 +16,11 @@ import { connectServices } from '../services/connect.ts';
 import { readServiceSettings } from '../settings/services.ts';
 import { readWorkerSettings, remindOfContact } from '../settings/worker.ts';
 
-export async function crawl(name: string, options: CrawlOptions & { json?: boolean; detach?: boolean }): Promise<void> {
+export async function crawl(what: string | Revisit, options: CrawlOptions & { json?: boolean; detach?: boolean }): Promise<void> {
   const services = readServiceSettings({ strictPorts: false });
   const settings = readWorkerSettings();
   const log = createLog();
-  const targets = await targetsNamed([name], options);
+  const targets: Targets = typeof what === 'string' ? await targetsNamed([what], options) : { lists: [], revisit: what };
 
   await using cleanup = new AsyncDisposableStack();
   const { db, temporal } = await connectServices(cleanup, services);

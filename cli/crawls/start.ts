@@ -5,7 +5,7 @@ import type { Source } from '../../activities/sources/source.ts';
 import type { Db } from '../../db/database.ts';
 import { deleteUpload, saveUploadPart } from '../../db/uploads.ts';
 import type { crawlSource } from '../../workflows/index.ts';
-import { CRAWL_QUEUE, resumeSignal, retryFailedSignal } from '../../workflows/messages.ts';
+import { CRAWL_QUEUE, crawlIdOf, resumeSignal, retryFailedSignal } from '../../workflows/messages.ts';
 import type { CrawlInput } from '../../workflows/types.ts';
 import { UserError } from '../launcher/user-error.js';
 import { openListArgument } from '../list-input.ts';
@@ -19,7 +19,11 @@ export interface List {
   bytes: AsyncIterable<Uint8Array>;
 }
 
+/** A crawl of what the index already holds. */
+export type Revisit = Pick<CrawlInput, 'source' | 'urls' | 'reasons' | 'olderThanDays'>;
+
 export interface Targets {
+  revisit?: Revisit;
   lists: List[];
   sources?: Source[];
 }
@@ -42,20 +46,20 @@ export async function listNamed(argument: string): Promise<List> {
 export async function startCrawls(
   db: Db,
   client: Client,
-  { lists, sources = [] }: Targets,
+  { lists, sources = [], revisit }: Targets,
   options: CrawlOptions,
 ): Promise<CrawlHandle[]> {
   const handles: CrawlHandle[] = [];
   for (const source of sources) handles.push(await startSource(client, source, options));
   for (const list of lists) handles.push(await startList(db, client, list, options));
+  if (revisit) handles.push(await startRevisit(client, revisit, options));
   return handles;
 }
 
-/** A source has one workflow id, since it has one set of cursors and one quota. */
 async function startSource(client: Client, { name, settings }: Source, options: CrawlOptions): Promise<CrawlHandle> {
   const { from, fresh, limit, llmBudget } = options;
   const depth = settings.depth && options.depth;
-  const workflowId = `crawl-${name}`;
+  const workflowId = crawlIdOf(name);
   try {
     return await start(client, workflowId, { source: name, from, depth, fresh, limit, llmBudget });
   } catch (error) {
@@ -66,6 +70,19 @@ async function startSource(client: Client, { name, settings }: Source, options: 
     say(`It keeps the options that it began with; to change them, run homescroll cancel ${workflowId} first.`);
   }
   return handle;
+}
+
+async function startRevisit(client: Client, revisit: Revisit, { limit, llmBudget }: CrawlOptions): Promise<CrawlHandle> {
+  const { source, urls } = revisit;
+  // There is one recheck of all that is due, whether a person or a schedule starts it.
+  const hash = createHash('sha256').update(JSON.stringify([revisit, limit])).digest('hex').slice(0, 10);
+  const workflowId = source === 'recheck' && !urls ? crawlIdOf(source) : `${source}-${hash}`;
+  try {
+    return await start(client, workflowId, { ...revisit, limit, llmBudget });
+  } catch (error) {
+    if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
+  }
+  return rejoin(client, workflowId, llmBudget);
 }
 
 async function startList(db: Db, client: Client, list: List, options: CrawlOptions): Promise<CrawlHandle> {

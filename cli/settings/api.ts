@@ -2,6 +2,7 @@ import ipaddr from 'ipaddr.js';
 import type { ApiSettings } from '../../api/settings.ts';
 import { UserError } from '../launcher/user-error.js';
 import { httpUrl, list, port, setting, wholeNumber } from './read.ts';
+import { readContact, readUserAgent } from './user-agent.ts';
 
 export const DEFAULT_PORT = 3000;
 
@@ -23,6 +24,7 @@ export function readApiSettings(listeningPort: number): ApiSettings {
     requestsPerMinute: requests === 'off' ? undefined : requests,
     submissionsPerHour: submissions === 0 ? undefined : (submissions ?? (requests === 'off' ? undefined : 10)),
     acceptsSubmissions: submissions !== 0,
+    crawler: { userAgent: readUserAgent(), contact: readContact() },
     trustedProxies: readTrustedProxies() ?? 0,
   };
 }

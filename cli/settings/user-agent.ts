@@ -3,17 +3,22 @@ import { version } from '../version.ts';
 import { setting } from './read.ts';
 
 export function readUserAgent(): string {
-  const contact = readContact();
-  return `Mozilla/5.0 (compatible; ${ROBOTS_TOKEN}/${version}${contact ? `; +${contact}` : ''})`;
+  const links = new Set([readOwnersPage(), readContact()].filter(Boolean));
+  return `Mozilla/5.0 (compatible; ${ROBOTS_TOKEN}/${version}${[...links].map((link) => `; +${link}`).join('')})`;
 }
 
-/** How site owners can reach the operator. A public feed's own address serves if nothing else is given. */
-export function readContact(): string | undefined {
-  // It goes into a header, inside brackets.
-  const fitsHeader = (text: string): string | undefined => (/^[ -'*-[\]-~]{1,200}$/.test(text) ? text : undefined);
-  const name = process.env.HOMESCROLL_CONTACT?.trim() ? 'HOMESCROLL_CONTACT' : 'HOMESCROLL_PUBLIC_URL';
-  return setting(name, 'an address of at most 200 ASCII characters, without brackets', (text) =>
+/** How site owners can reach the operator. */
+export const readContact = (): string | undefined => linkIn('HOMESCROLL_CONTACT', (text) => URL.parse(text)?.href ?? text);
+
+/** Only a feed with a public address has a page that owners can open. */
+export const readOwnersPage = (): string | undefined =>
+  linkIn('HOMESCROLL_PUBLIC_URL', (text) => (URL.canParse(text) ? `${new URL(text).origin}/crawler` : text));
+
+function linkIn(name: string, toLink: (text: string) => string): string | undefined {
+  return setting(name, 'an address of at most 200 ASCII characters, without brackets', (text) => {
     // The URL parser would silently join the two sides of a line break.
-    /\p{Cc}/u.test(text) ? undefined : fitsHeader(URL.parse(text)?.href ?? text),
-  );
+    const link = /\p{Cc}/u.test(text) ? '' : toLink(text);
+    // It goes into a header, inside brackets.
+    return /^[ -'*-[\]-~]{1,200}$/.test(link) ? link : undefined;
+  });
 }

@@ -28,7 +28,7 @@ export function readWorkerSettings(): WorkerSettings {
 }
 
 export function remindOfContact(): void {
-  if (!readContact()) say('Set HOMESCROLL_CONTACT to a URL or e-mail address, so that site owners can reach you.');
+  if (!readContact() && !readOwnersPage()) say('Set HOMESCROLL_CONTACT to a URL or e-mail address, so that site owners can reach you.');
 }
 
 function readRetryDelays(): number[] | undefined {

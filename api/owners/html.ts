@@ -1,0 +1,19 @@
+export class Html {
+  readonly markup: string;
+
+  constructor(markup: string) {
+    this.markup = markup;
+  }
+}
+
+type Part = Html | string | number | false | null | undefined | Part[];
+
+/** A template in which everything but another template is text. */
+export const html = (markup: TemplateStringsArray, ...parts: Part[]): Html =>
+  new Html(String.raw({ raw: markup }, ...parts.map(render)));
+
+function render(part: Part): string {
+  if (part instanceof Html) return part.markup;
+  if (Array.isArray(part)) return part.map(render).join('');
+  return part === false ? '' : String(part ?? '').replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}

@@ -1,0 +1,111 @@
+import type { OwnerCheck } from '../../db/owners/checks.ts';
+import type { AddressRecord } from '../../db/owners/record.ts';
+import type { ApiSettings } from '../settings.ts';
+import { finding } from './finding.ts';
+import { type Html, html } from './html.ts';
+import { street } from './street.ts';
+
+export interface PageFrame {
+  settings: ApiSettings;
+  feedStylesheet?: string;
+  canCheck: boolean;
+}
+
+export interface PageContent {
+  typed: string;
+  record?: AddressRecord;
+  check?: OwnerCheck;
+  problem?: string;
+}
+
+export const page = (frame: PageFrame, { typed, record, check, problem }: PageContent): Html => html`<!doctype html>
+<html lang="en">
+  <head>
+    <meta charset="utf-8">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <meta name="color-scheme" content="light dark">
+    ${typed && html`<meta name="robots" content="noindex">`}
+    <title>For site owners · homescroll</title>
+    <link rel="icon" href="/favicon.svg" type="image/svg+xml">
+    ${frame.feedStylesheet && html`<link rel="stylesheet" href="${frame.feedStylesheet}">`}
+    <link rel="stylesheet" href="/crawler/style.css">
+  </head>
+  <body>
+    <header>
+      <a class="brand" href="/crawler"><img src="/favicon.svg" alt="" width="22" height="22">homescroll</a>
+      <a class="link" href="/">Open the feed</a>
+    </header>
+    <main>
+      <div class="opening">
+        <h1>Did we knock on your door?</h1>
+        ${street}
+      </div>
+      ${!record && html`<p class="lead">homescroll looks for personal websites and shows them to readers, one at a time. See whether yours is listed and why, or take it out.</p>`}
+      <form class="look-up" action="/crawler" role="search">
+        <label class="label" for="url">Your site’s address</label>
+        <input class="field" id="url" name="url" value="${typed.slice(0, 2048)}" placeholder="example.com" required
+          maxlength="2048" inputmode="url" autocapitalize="none" autocomplete="url" spellcheck="false">
+        <button class="button primary">Look it up</button>
+      </form>
+      ${problem && html`<p class="problem" role="alert">${problem}</p>`}
+      ${record && finding(record, check, frame.settings)}
+      ${record?.exclusion?.reason !== 'blocked' && instructions(frame, record)}
+      ${aboutTheCrawler(frame.settings)}
+    </main>
+  </body>
+</html>`;
+
+function instructions({ canCheck }: PageFrame, record?: AddressRecord): Html {
+  const isReturn = record?.exclusion !== undefined;
+  const path = record ? new URL(record.url).pathname.replace(/\/index\.(html?|php)$/, '/') : '/';
+  const lastStep = !canCheck
+    ? html`<p>The crawler does not run beside this feed, so ask the operator to finish this. It obeys both at its next visit.</p>`
+    : record
+      ? html`<form method="post" action="/crawler">
+          <input type="hidden" name="url" value="${record.url}">
+          <p>Then have the crawler come and read it.</p>
+          <button class="button primary">Check my site now</button>
+        </form>`
+      : html`<p>Then look your site up above, and press <b>Check my site now</b>.</p>`;
+  return html`
+    <section>
+      <h2>${isReturn ? 'Come back' : 'Take your site out'}</h2>
+      <p>${
+        isReturn
+          ? 'A removal lasts until you say otherwise. Take out what you added, and put one of these in its place.'
+          : 'There is no account and no e-mail. Show that the site is yours with either of these. Its stored text is then deleted, and it stays out until you ask to come back.'
+      }</p>
+      <div class="proofs">
+        <figure>
+          <figcaption>In the <code>&lt;head&gt;</code> of your front page</figcaption>
+          <pre>&lt;meta name="homescroll"\n  content="${isReturn ? 'index' : 'noindex'}"&gt;</pre>
+          <p>Speaks for that one site, so it suits a shared host.</p>
+        </figure>
+        <figure>
+          <figcaption>Or in <code>/robots.txt</code></figcaption>
+          <pre>User-agent: homescroll\n${isReturn ? 'Allow' : 'Disallow'}: ${path}</pre>
+          <p>Speaks for the address and all beneath it.</p>
+        </figure>
+      </div>
+      ${lastStep}
+    </section>`;
+}
+
+function aboutTheCrawler({ crawler }: ApiSettings): Html {
+  const contact = crawler?.contact;
+  const href = contact && (/^(https?|mailto):/.test(contact) ? contact : /^\S+@\S+$/.test(contact) && `mailto:${contact}`);
+  return html`
+    <section>
+      <h2>What the crawler does</h2>
+      <dl class="habits">
+        <div><dt>It reads very little</dt><dd>Your robots.txt and front page, and at most a few pages of links, such as a blogroll. No images, no scripts. Now and then it returns to see that the site is still there.</dd></div>
+        <div><dt>It takes no for an answer</dt><dd>It obeys robots.txt with its <code>Crawl-delay</code>, <code>noindex</code> and <code>Retry-After</code>. A site that shuts it out leaves the feed at the next visit.</dd></div>
+        <div><dt>It keeps a little text</dt><dd>The title, description, links and opening text of the front page, for search and to find similar sites. A language model may be asked whether the page is personal, and its answer may train our own classifier.</dd></div>
+        <div><dt>Readers see the real thing</dt><dd>Your site loads from your own server, in a frame. No copy is shown. If your headers forbid framing, it appears only as a link in search.</dd></div>
+      </dl>
+    </section>
+    <footer>
+      ${crawler && html`<p>In your logs it is <code>${crawler.userAgent}</code></p>`}
+      ${contact && html`<p>To reach whoever runs this feed: ${href ? html`<a class="link" href="${href}">${contact}</a>` : contact}</p>`}
+    </footer>`;
+}

@@ -1,0 +1,46 @@
+import { blockDomain, blockedDomains, readExclusions, unblockDomain } from '../../db/exclusions.ts';
+import { parseDomain, subjectOf } from '../../db/patterns.ts';
+import { UserError } from '../launcher/user-error.js';
+import { counted, say } from '../output/terminal.ts';
+import { connectDatabase } from '../services/connect.ts';
+import { readServiceSettings } from '../settings/services.ts';
+
+export async function block(typed: string[]): Promise<void> {
+  const domains = typed.map(domainIn);
+  await using cleanup = new AsyncDisposableStack();
+  const { db } = await connectDatabase(cleanup, readServiceSettings({ strictPorts: false }));
+  for (const domain of domains) {
+    const { sites } = await blockDomain(db, domain);
+    console.log(`Blocked ${domain} and its subdomains, which covers ${counted(sites, 'stored site')}.`);
+  }
+  if (domains.length > 0) return;
+  const blocked = await blockedDomains(db);
+  for (const { domain, blockedAt } of blocked) console.log(`${domain}\t${blockedAt.toISOString()}`);
+  if (blocked.length === 0) say('No domain is blocked.');
+}
+
+export async function unblock(typed: string[]): Promise<void> {
+  const domains = typed.map(domainIn);
+  await using cleanup = new AsyncDisposableStack();
+  const { db } = await connectDatabase(cleanup, readServiceSettings({ strictPorts: false }));
+  const unknown = [];
+  for (const domain of domains) {
+    if (await unblockDomain(db, domain)) console.log(`Unblocked ${domain}.`);
+    else unknown.push(domain);
+  }
+  const exclusions = await readExclusions(db);
+  for (const domain of domains) {
+    const wider = exclusions.covering(`http://${domain}/`);
+    if (wider?.reason === 'blocked') say(`${domain} is still covered by the block of ${subjectOf(wider.pattern)}.`);
+  }
+  if (unknown.length < domains.length) say('To crawl what was refused meanwhile, run homescroll retry --reason blocked.');
+  if (unknown.length > 0) throw new UserError(`There is no block of ${unknown.join(', ')}; homescroll block lists them.`);
+}
+
+function domainIn(typed: string): string {
+  const domain = parseDomain(typed);
+  if (domain) return domain;
+  throw new UserError(
+    `${JSON.stringify(typed.slice(0, 100))} is not a domain such as example.com; to take down one site, use homescroll hide.`,
+  );
+}

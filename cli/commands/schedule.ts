@@ -1,0 +1,92 @@
+import type { Client } from '@temporalio/client';
+import { sourceNamed } from '../../activities/sources/registry.ts';
+import { liveWorkers } from '../../db/workers.ts';
+import { CRAWL_QUEUE } from '../../workflows/messages.ts';
+import { workflowStatus } from '../crawls/running.ts';
+import { JOBS, type JobOptions, scheduledJobs, scheduleJob, unscheduleJob } from '../crawls/schedules.ts';
+import { lackOf } from '../crawls/targets.ts';
+import { UserError } from '../launcher/user-error.js';
+import { say } from '../output/terminal.ts';
+import { connectServices } from '../services/connect.ts';
+import { readEmbedSettings } from '../settings/embed.ts';
+import { readServiceSettings } from '../settings/services.ts';
+import { remindOfContact } from '../settings/worker.ts';
+
+export async function turnOn(named: string[], options: JobOptions): Promise<void> {
+  const jobs = named.length > 0 ? known(named) : JOBS.filter((job) => !lackFor(job));
+  if (options.olderThan !== undefined && !jobs.includes('recheck')) {
+    throw new UserError('--older-than is for recheck; leave it out.');
+  }
+  await using cleanup = new AsyncDisposableStack();
+  const { db, temporal } = await connectServices(cleanup, readServiceSettings({ strictPorts: false }));
+  const hasWorker = (await liveWorkers(db, CRAWL_QUEUE)).length > 0;
+  // A worker that is running has settings of its own.
+  const lack = hasWorker ? undefined : jobs.map(lackFor).find(Boolean);
+  if (lack) throw new UserError(lack);
+
+  for (const job of jobs) await scheduleJob(temporal.client, job, options);
+  await printSchedules(temporal.client);
+  const left = JOBS.filter((job) => !jobs.includes(job));
+  if (named.length === 0 && left.length > 0) say(`Left out, as they are not set up: ${left.join(', ')}.`);
+  if (!hasWorker) say('No worker is running; the jobs will begin with homescroll up.');
+  remindOfContact();
+}
+
+export async function turnOff(named: string[]): Promise<void> {
+  const jobs = named.length > 0 ? known(named) : JOBS;
+  await using cleanup = new AsyncDisposableStack();
+  const { temporal } = await connectServices(cleanup, readServiceSettings({ strictPorts: false }));
+  const ended = [];
+  for (const job of jobs) if (await unscheduleJob(temporal.client, job)) ended.push(job);
+  if (ended.length === 0) return say(`${named.length > 0 ? 'That was not' : 'Nothing was'} scheduled.`);
+  console.log(`Turned off ${ended.join(', ')}.`);
+  say('A crawl that has begun goes on; homescroll cancel ends it.');
+}
+
+export async function listSchedules({ json }: { json?: boolean }): Promise<void> {
+  await using cleanup = new AsyncDisposableStack();
+  const { temporal } = await connectServices(cleanup, readServiceSettings({ strictPorts: false }));
+  await printSchedules(temporal.client, json);
+}
+
+async function printSchedules(client: Client, asJson = false): Promise<void> {
+  const jobs = await Promise.all(
+    (await scheduledJobs(client)).map(async (job) => ({
+      ...job,
+      lastRun: job.lastWorkflowId && (await workflowStatus(client, job.lastWorkflowId)),
+    })),
+  );
+  if (asJson) return console.log(JSON.stringify({ jobs }));
+  if (jobs.length === 0) return say('Nothing is scheduled; homescroll schedule on keeps the index fresh by itself.');
+  const rows = [
+    ['Job', 'Every', 'Next run (UTC)', 'Last run'],
+    ...jobs.map(({ job, everyMs, state, nextRunAt, lastRunAt, lastRun }) => [
+      job,
+      intervalText(everyMs),
+      state === 'paused' ? state : timeText(nextRunAt),
+      lastRunAt ? `${timeText(lastRunAt)}, ${lastRun}` : '-',
+    ]),
+  ];
+  const widths = [13, 7, 18];
+  for (const row of rows) console.log(row.map((cell, n) => cell.padEnd(widths[n] ?? 0)).join(''));
+}
+
+const timeText = (time?: Date): string => time?.toISOString().slice(0, 16).replace('T', ' ') ?? '-';
+
+function intervalText(ms = 0): string {
+  const units = Object.entries({ d: 86_400_000, h: 3_600_000, m: 60_000, s: 1_000 });
+  const [name, size] = units.find(([, size]) => ms > 0 && ms % size === 0) ?? [];
+  return size ? `${ms / size}${name}` : '-';
+}
+
+function known(jobs: string[]): string[] {
+  const unknown = jobs.find((job) => !JOBS.includes(job));
+  if (unknown === undefined) return jobs;
+  throw new UserError(`There is no job named ${unknown.slice(0, 100)}; the jobs are ${JOBS.join(', ')}.`);
+}
+
+function lackFor(job: string): string | undefined {
+  if (job === 'embed') return readEmbedSettings().enabled ? undefined : 'Embedding is turned off in the settings.';
+  const source = sourceNamed(job);
+  return source && lackOf(source);
+}
