@@ -19,7 +19,10 @@ export interface ImportResult {
 }
 
 /** Adds trusted sites, all or none. A site that is already stored only gains the new sources. */
-export async function importSites({ db, pool }: Pick<Database, 'db' | 'pool'>, sites: AsyncIterable<ImportedSite[]>): Promise<ImportResult> {
+export async function importSites(
+  { db, pool }: Pick<Database, 'db' | 'pool'>,
+  sites: AsyncIterable<ImportedSite[]>,
+): Promise<ImportResult> {
   const exclusions = await readExclusions(db);
   let excluded = 0;
   async function* permitted(): AsyncIterable<ImportedSite[]> {

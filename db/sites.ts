@@ -37,10 +37,7 @@ const COLUMNS = `key uuid, url text, title text, description text, language text
 /** Stores sites, filling in any that were only imported, and returns their ids by key. */
 export async function saveSites(tx: Tx, sites: (Accepted & { candidateId: number })[]): Promise<Map<string, number>> {
   if (sites.length === 0) return new Map();
-  const rows = records(
-    sites,
-`"candidateId" bigint, ${COLUMNS}`
-  );
+  const rows = records(sites, `"candidateId" bigint, ${COLUMNS}`);
   // In key order, so that batches which reach the same sites cannot deadlock.
   const saved = await sql<{ id: number; key: string }>`
     with found as materialized (

@@ -4,13 +4,13 @@ import { Converter } from '../activities/convert/converter.ts';
 import { createCrawlActivities } from '../activities/crawl/activities.ts';
 import { createEmbedActivities } from '../activities/embed/activities.ts';
 import { createFetchActivities } from '../activities/fetch/activities.ts';
+import { watchExclusions } from '../activities/fetch/exclusions.ts';
 import { Fetcher } from '../activities/fetch/fetcher.ts';
 import type { LongActivities, QuickActivities } from '../activities/index.ts';
+import { createOwnerActivities } from '../activities/owners/activities.ts';
+import { createRecheckActivities } from '../activities/recheck/activities.ts';
 import { createSourceActivities } from '../activities/sources/activities.ts';
 import { createValidateActivities } from '../activities/validate/activities.ts';
-import { createRecheckActivities } from '../activities/recheck/activities.ts';
-import { createOwnerActivities } from '../activities/owners/activities.ts';
-import { watchExclusions } from '../activities/fetch/exclusions.ts';
 import type { Db } from '../db/database.ts';
 import { latestCrawledUrls } from '../db/sites.ts';
 import type { WorkerSettings } from './settings.ts';
@@ -21,7 +21,10 @@ export function createCrawlQueueActivities(
   db: Db,
   settings: WorkerSettings,
 ): LongActivities & QuickActivities {
-  const fetcher = cleanup.adopt(new Fetcher(settings.fetch, () => latestCrawledUrls(db, 3), watchExclusions(db)), (it) => it.close());
+  const fetcher = cleanup.adopt(
+    new Fetcher(settings.fetch, () => latestCrawledUrls(db, 3), watchExclusions(db)),
+    (it) => it.close(),
+  );
   const converter = cleanup.adopt(new Converter(), (it) => it.close());
   return {
     ...createCrawlActivities(db),

@@ -1,5 +1,5 @@
+export { checkOwner } from './check-owner.ts';
 export { crawlShard } from './crawl-shard.ts';
 export { crawlSource } from './crawl-source.ts';
 export { embedSites } from './embed-sites.ts';
-export { checkOwner } from './check-owner.ts';
 export { scheduledCrawl, scheduledEmbedding } from './scheduled.ts';

@@ -31,7 +31,15 @@ export function settleVerdict(id: number, visited: Visited, verdict: Verdict): S
   const evidence = { id, responseMs, personalScore: verdict.score, classifiedBy: verdict.by };
   if (!verdict.personal) return { ...evidence, status: 'rejected', reason: 'not-personal' };
 
-  const site = { ...page, ...describeSite(visited, verdict.opinion), key: siteKey(new URL(url)), url, framePolicy, etag, lastModified };
+  const site = {
+    ...page,
+    ...describeSite(visited, verdict.opinion),
+    key: siteKey(new URL(url)),
+    url,
+    framePolicy,
+    etag,
+    lastModified,
+  };
   return { ...evidence, status: 'accepted', site };
 }
 

@@ -1,5 +1,6 @@
 // The converter's worker thread.
-export { convertPage } from './convert-page.ts';
+
 export { wordInPage, wordInRobots } from '../owners/word.ts';
+export { convertPage } from './convert-page.ts';
 
 export const ping = (): void => {};

@@ -57,7 +57,11 @@ const input = z
     fresh: z.boolean().optional(),
     urls: z.array(address).min(1).max(MAX_NAMED_SITES).optional(),
     olderThanDays: z.number().min(0).max(MAX_DAYS).optional(),
-    reasons: z.array(z.enum(Object.keys(REASONS), 'must be a reason for rejection, such as timeout')).min(1).max(100).optional(),
+    reasons: z
+      .array(z.enum(Object.keys(REASONS), 'must be a reason for rejection, such as timeout'))
+      .min(1)
+      .max(100)
+      .optional(),
     limit: z.int().min(1).optional(),
     llmBudget: z.number().min(0).optional(),
     tuning: tuning.prefault({}),
@@ -73,7 +77,8 @@ const input = z
     if (given.source === 'retry' && RETRY_FIELDS.every((field) => given[field] === undefined)) {
       refuse('reasons', 'must say what to retry, unless olderThanDays or urls does');
     }
-    if (given.source === 'file' && !given.path === !given.upload) refuse('path', 'must give the list, as a path or a URL');
+    if (given.source === 'file' && !given.path === !given.upload)
+      refuse('path', 'must give the list, as a path or a URL');
     const problem = source && optionProblem(source, given);
     if (problem) refuse(problem.option, problem.message);
   });

@@ -36,7 +36,9 @@ export const createFetchActivities = (db: Db, fetcher: Fetcher, { rules }: Class
       const rows = await readWork<Notes>(db, batch.id, 'claimed');
       const fetches = rows.map(async ({ id, url, refreshes, coolingMs, condition }) => {
         const result =
-          coolingMs > 0 ? postponed(coolingMs) : await fetcher.fetch(url, { stop, rules, condition, exact: refreshes > 0 });
+          coolingMs > 0
+            ? postponed(coolingMs)
+            : await fetcher.fetch(url, { stop, rules, condition, exact: refreshes > 0 });
         cooldowns.push(...fetcher.cooldowns(url));
         // Left as it is, the row is there for the next attempt, or is released with the batch.
         if (!(stop.aborted && result.kind === 'postponed')) moves.push(toMove(id, result));

@@ -51,7 +51,11 @@ export class Fetcher {
   readonly #exclusions: (() => Promise<Exclusions>) | undefined;
 
   /** `workingUrls` gives sites that have answered before, which show whether our own network is up. */
-  constructor(settings: FetchSettings, workingUrls: () => Promise<string[]> = async () => [], exclusions?: () => Promise<Exclusions>) {
+  constructor(
+    settings: FetchSettings,
+    workingUrls: () => Promise<string[]> = async () => [],
+    exclusions?: () => Promise<Exclusions>,
+  ) {
     const { userAgent, deadlineMs, limits, allowedNetworks } = settings;
     const nameServers = new NameServers(settings.dnsServers);
     const connectivity = new Connectivity(nameServers, async () => this.#endpointsOf(await workingUrls()));
@@ -109,7 +113,9 @@ export class Fetcher {
     const responseMs = Math.round(timeLeftAtStart - visit.timeLeftMs.page);
     const response = { url: url.href, status, headers, responseMs, isCutShort };
     const isUnmodified = status === 304 && visit.condition?.url === url.href;
-    return (isUnmodified ? undefined : judgePage(reply)) ?? { kind: 'fetched', response, body: body ?? new Uint8Array() };
+    return (
+      (isUnmodified ? undefined : judgePage(reply)) ?? { kind: 'fetched', response, body: body ?? new Uint8Array() }
+    );
   }
 
   async #getIfPermitted(url: URL, visit: Visit): Promise<Reply | Setback> {

@@ -1,6 +1,4 @@
 import type { Exclusions } from '../../db/exclusions.ts';
-import type { RobotsFile } from './robots-rules.ts';
-import { type Condition, conditionalHeaders } from './validators.ts';
 import { type Failure, rejected } from '../outcome.ts';
 import type { GuardedPool } from '../runtime/guarded-pool.ts';
 import type { AddressBook } from './address-book.ts';
@@ -11,6 +9,8 @@ import { isRedirect, passingTrouble } from './judge-response.ts';
 import { isLocalShortage } from './network-errors.ts';
 import type { Politeness } from './politeness.ts';
 import type { Reply, Setback } from './results.ts';
+import type { RobotsFile } from './robots-rules.ts';
+import { type Condition, conditionalHeaders } from './validators.ts';
 
 /** One candidate's requests. */
 export interface Visit {
@@ -73,7 +73,14 @@ export class Requester {
     if (outage) return outage;
 
     const sentAt = performance.now();
-    const request: GetRequest = { url: url.href, addresses, want, userAgent, timeoutMs: visit.timeLeftMs[want], conditions: conditionalHeaders(url, visit.condition) };
+    const request: GetRequest = {
+      url: url.href,
+      addresses,
+      want,
+      userAgent,
+      timeoutMs: visit.timeLeftMs[want],
+      conditions: conditionalHeaders(url, visit.condition),
+    };
     const { elapsedMs = 0, ...result }: GetResult = await threads.run<GetResult>('httpGet', request);
     visit.underWay = true;
     visit.timeLeftMs[want] -= elapsedMs;

@@ -34,11 +34,13 @@ export function consultRobots({ file, url }: { file: RobotsFile; url: string }):
 
 /** RFC 9309: other records, such as Sitemap, must not split a group. robots-parser lets them. */
 export function ruleLines({ body, contentEncoding }: RobotsFile): string[] {
-  return decode(decompress(body, contentEncoding) ?? body)
-    .split(/[\r\n]+/)
-    .filter((line) => /^\s*(user-agent|allow|disallow|crawl-delay)\s*:/i.test(line))
-    // A name ends where its letters do, as in "homescroll (too eager)".
-    .map((line) => line.replace(/^(\s*user-agent\s*:\s*[\w-]+).*/i, '$1'));
+  return (
+    decode(decompress(body, contentEncoding) ?? body)
+      .split(/[\r\n]+/)
+      .filter((line) => /^\s*(user-agent|allow|disallow|crawl-delay)\s*:/i.test(line))
+      // A name ends where its letters do, as in "homescroll (too eager)".
+      .map((line) => line.replace(/^(\s*user-agent\s*:\s*[\w-]+).*/i, '$1'))
+  );
 }
 
 /** An owner who saved the file from Notepad still means it. */

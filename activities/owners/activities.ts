@@ -29,7 +29,8 @@ export const createOwnerActivities = (db: Db, fetcher: Fetcher, converter: Conve
   readOwnerWord: (url) =>
     withHeartbeat(async () => {
       const normal = normalizeUrl(String(url));
-      if (!('url' in normal) || normal.url !== url) throw badInput('Give an address as homescroll candidates prints it.');
+      if (!('url' in normal) || normal.url !== url)
+        throw badInput('Give an address as homescroll candidates prints it.');
       if ((await readExclusions(db, [url])).covering(url)?.reason === 'blocked') return { reason: 'blocked' };
       const finding = await hearOwner(fetcher, converter, url);
       await saveCooldowns(db, fetcher.cooldowns(url));

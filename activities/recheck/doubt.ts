@@ -25,7 +25,8 @@ const NO_ANSWER = [
   ...['timeout', 'tls', 'tls-chain', 'bad-response', 'slow'],
 ];
 
-const isAdverse = ({ status }: Settlement): boolean => status === 'rejected' || status === 'judging';
+// Even a site that the operator vouches for must not take on a portal's text.
+const isAdverse = ({ status }: Settlement): boolean => status !== 'pending';
 
 /** A batch's settlements, with `inconclusive` in place of those that may be our own fault. */
 export async function withoutDoubtful(court: Court, found: Comparison[], siteIds: number[]): Promise<Settlement[]> {

@@ -35,7 +35,11 @@ async function loadSites(db: Db, crawl: Crawl, limit: number): Promise<void> {
   });
 }
 
-async function loadRejected(db: Db, { id: crawlId, urls, reasons, olderThanDays }: Crawl, limit: number): Promise<void> {
+async function loadRejected(
+  db: Db,
+  { id: crawlId, urls, reasons, olderThanDays }: Crawl,
+  limit: number,
+): Promise<void> {
   const keys = urls?.flatMap((url) => candidateKeysOf(new URL(url)));
   const ids = await rejectedIds(db, { crawlId, keys, reasons, olderThanDays, limit });
   await inSlices(ids, (slice) => reopenCandidates(db, crawlId, slice));

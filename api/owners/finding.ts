@@ -35,4 +35,5 @@ function facts({ site, candidate }: AddressRecord): Html | undefined {
   return rows.some(Boolean) ? html`<dl>${rows}</dl>` : undefined;
 }
 
-const fact = (name: string, value: Html | string): Html => html`<div><dt class="label">${name}</dt><dd>${value}</dd></div>`;
+const fact = (name: string, value: Html | string): Html =>
+  html`<div><dt class="label">${name}</dt><dd>${value}</dd></div>`;

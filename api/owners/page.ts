@@ -93,7 +93,8 @@ function instructions({ canCheck }: PageFrame, record?: AddressRecord): Html {
 
 function aboutTheCrawler({ crawler }: ApiSettings): Html {
   const contact = crawler?.contact;
-  const href = contact && (/^(https?|mailto):/.test(contact) ? contact : /^\S+@\S+$/.test(contact) && `mailto:${contact}`);
+  const href =
+    contact && (/^(https?|mailto):/.test(contact) ? contact : /^\S+@\S+$/.test(contact) && `mailto:${contact}`);
   return html`
     <section>
       <h2>What the crawler does</h2>

@@ -37,7 +37,11 @@ export function ownerPages({ db, settings, temporal, log }: ApiParts): Router {
     if ('problem' in address) throw new ApiError('invalid-input', `That cannot be looked up: ${address.problem}.`);
     const url = new URL(address.url);
     const keys = { url: url.href, siteKey: siteKey(url), candidateKeys: candidateKeysOf(url) };
-    return readRecord(db, keys, { minScore: settings.minScore, minPersonalScore: settings.minPersonalScore, adult: true });
+    return readRecord(db, keys, {
+      minScore: settings.minScore,
+      minPersonalScore: settings.minPersonalScore,
+      adult: true,
+    });
   }
 
   async function startCheck({ url: address, site, exclusion }: AddressRecord): Promise<void> {
@@ -51,9 +55,13 @@ export function ownerPages({ db, settings, temporal, log }: ApiParts): Router {
       : [`platform ${platformOf(url.hostname)}`, UNKNOWN_PER_PLATFORM];
     const claim = await claimCheck(db, { siteKey: key, budget, perHour });
     if (claim === 'too-soon') {
-      throw new ApiError('rate-limited', `A site is checked at most every ${MINUTES_BETWEEN_CHECKS} minutes. Try again then.`);
+      throw new ApiError(
+        'rate-limited',
+        `A site is checked at most every ${MINUTES_BETWEEN_CHECKS} minutes. Try again then.`,
+      );
     }
-    if (claim === 'too-many') throw new ApiError('rate-limited', 'This host has been checked often. Try again in an hour.');
+    if (claim === 'too-many')
+      throw new ApiError('rate-limited', 'This host has been checked often. Try again in an hour.');
     try {
       const options = { workflowId: `owner-${key}`, taskQueue: CRAWL_QUEUE, args: [address] as [string] };
       await temporal.withDeadline(Date.now() + START_DEADLINE_MS, () =>
@@ -68,7 +76,9 @@ export function ownerPages({ db, settings, temporal, log }: ApiParts): Router {
   }
 
   const showRefusal: ErrorRequestHandler = (error, request, response, next) => {
-    const refusal = isDatabaseUnavailable(error) ? new ApiError('unavailable', 'The index is away. Try again shortly.') : error;
+    const refusal = isDatabaseUnavailable(error)
+      ? new ApiError('unavailable', 'The index is away. Try again shortly.')
+      : error;
     if (!(refusal instanceof ApiError)) return next(error);
     const content = { typed: typedIn(request), record: response.locals.record, problem: refusal.message };
     send(response.status(STATUSES[refusal.code]), content);

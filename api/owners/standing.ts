@@ -34,9 +34,13 @@ export function standingOf({ site, candidate, exclusion }: AddressRecord, settin
 function standingOfSite(site: SiteRecord, { minScore, publicUrl }: ApiSettings): Standing {
   if (site.hidden || site.decision === false) return out('This feed’s operator has taken it down.');
   if (!site.isInScope) {
-    if (site.lapse === 'returning') return out('It is let back in, and returns once it has been read.', 'On its way back');
+    if (site.lapse === 'returning')
+      return out('It is let back in, and returns once it has been read.', 'On its way back');
     if (site.lapse && !(site.lapse === 'not-personal' && site.decision)) {
-      return out(`At the latest look, ${because(site.lapse)}. It returns by itself if that changes.`, 'Out of the feed');
+      return out(
+        `At the latest look, ${because(site.lapse)}. It returns by itself if that changes.`,
+        'Out of the feed',
+      );
     }
     if (site.score < minScore) return out('Readers have voted it down.', 'Out of the feed');
     return out('The classifier is not sure enough that it is a personal site.');

@@ -3,13 +3,13 @@ import { leaders } from '../../db/feed/listings.ts';
 import { castVote, forgetViews, recordView } from '../../db/feed/reactions.ts';
 import { reportSite } from '../../db/feed/reports.ts';
 import type { ApiParts } from '../app.ts';
-import { bringRecheckForward } from './rechecks.ts';
 import type { Catalogue } from '../catalogue.ts';
 import { noSuchSite } from '../http/errors.ts';
 import { type Route, route } from '../http/route.ts';
 import { filters, jsonBody, paging, siteId } from '../inputs.ts';
 import * as replies from '../replies.ts';
 import type { ReportReason } from '../types.ts';
+import { bringRecheckForward } from './rechecks.ts';
 
 const REPORT_REASONS: ReportReason[] = ['broken', 'not-personal', 'spam', 'adult'];
 

@@ -33,8 +33,10 @@ export async function unblock(typed: string[]): Promise<void> {
     const wider = exclusions.covering(`http://${domain}/`);
     if (wider?.reason === 'blocked') say(`${domain} is still covered by the block of ${subjectOf(wider.pattern)}.`);
   }
-  if (unknown.length < domains.length) say('To crawl what was refused meanwhile, run homescroll retry --reason blocked.');
-  if (unknown.length > 0) throw new UserError(`There is no block of ${unknown.join(', ')}; homescroll block lists them.`);
+  if (unknown.length < domains.length)
+    say('To crawl what was refused meanwhile, run homescroll retry --reason blocked.');
+  if (unknown.length > 0)
+    throw new UserError(`There is no block of ${unknown.join(', ')}; homescroll block lists them.`);
 }
 
 function domainIn(typed: string): string {

@@ -16,11 +16,15 @@ import { connectServices } from '../services/connect.ts';
 import { readServiceSettings } from '../settings/services.ts';
 import { readWorkerSettings, remindOfContact } from '../settings/worker.ts';
 
-export async function crawl(what: string | Revisit, options: CrawlOptions & { json?: boolean; detach?: boolean }): Promise<void> {
+export async function crawl(
+  what: string | Revisit,
+  options: CrawlOptions & { json?: boolean; detach?: boolean },
+): Promise<void> {
   const services = readServiceSettings({ strictPorts: false });
   const settings = readWorkerSettings();
   const log = createLog();
-  const targets: Targets = typeof what === 'string' ? await targetsNamed([what], options) : { lists: [], revisit: what };
+  const targets: Targets =
+    typeof what === 'string' ? await targetsNamed([what], options) : { lists: [], revisit: what };
 
   await using cleanup = new AsyncDisposableStack();
   const { db, temporal } = await connectServices(cleanup, services);

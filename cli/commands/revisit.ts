@@ -37,7 +37,9 @@ function urlsIn(addresses: string[]): string[] | undefined {
   const urls = addresses.map((typed) => {
     const address = normalizeUrl(typed);
     if ('url' in address) return address.url;
-    throw new UserError(`Give a site's address in place of ${JSON.stringify(typed.slice(0, 100))} (${address.problem}).`);
+    throw new UserError(
+      `Give a site's address in place of ${JSON.stringify(typed.slice(0, 100))} (${address.problem}).`,
+    );
   });
   return urls.length > 0 ? urls : undefined;
 }

@@ -72,10 +72,17 @@ async function startSource(client: Client, { name, settings }: Source, options: 
   return handle;
 }
 
-async function startRevisit(client: Client, revisit: Revisit, { limit, llmBudget }: CrawlOptions): Promise<CrawlHandle> {
+async function startRevisit(
+  client: Client,
+  revisit: Revisit,
+  { limit, llmBudget }: CrawlOptions,
+): Promise<CrawlHandle> {
   const { source, urls } = revisit;
   // There is one recheck of all that is due, whether a person or a schedule starts it.
-  const hash = createHash('sha256').update(JSON.stringify([revisit, limit])).digest('hex').slice(0, 10);
+  const hash = createHash('sha256')
+    .update(JSON.stringify([revisit, limit]))
+    .digest('hex')
+    .slice(0, 10);
   const workflowId = source === 'recheck' && !urls ? crawlIdOf(source) : `${source}-${hash}`;
   try {
     return await start(client, workflowId, { ...revisit, limit, llmBudget });

@@ -8,7 +8,8 @@ export function readUserAgent(): string {
 }
 
 /** How site owners can reach the operator. */
-export const readContact = (): string | undefined => linkIn('HOMESCROLL_CONTACT', (text) => URL.parse(text)?.href ?? text);
+export const readContact = (): string | undefined =>
+  linkIn('HOMESCROLL_CONTACT', (text) => URL.parse(text)?.href ?? text);
 
 /** Only a feed with a public address has a page that owners can open. */
 export const readOwnersPage = (): string | undefined =>

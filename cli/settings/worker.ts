@@ -4,7 +4,7 @@ import { readClassifySettings } from './classify.ts';
 import { readEmbedSettings } from './embed.ts';
 import { list, wholeNumber } from './read.ts';
 import { readNetworkSettings, readSourceSettings } from './sources.ts';
-import { readContact } from './user-agent.ts';
+import { readContact, readOwnersPage } from './user-agent.ts';
 
 export function readWorkerSettings(): WorkerSettings {
   const network = readNetworkSettings();
@@ -28,7 +28,8 @@ export function readWorkerSettings(): WorkerSettings {
 }
 
 export function remindOfContact(): void {
-  if (!readContact() && !readOwnersPage()) say('Set HOMESCROLL_CONTACT to a URL or e-mail address, so that site owners can reach you.');
+  if (!readContact() && !readOwnersPage())
+    say('Set HOMESCROLL_CONTACT to a URL or e-mail address, so that site owners can reach you.');
 }
 
 function readRetryDelays(): number[] | undefined {

@@ -1,0 +1,133 @@
+import type { Browser, Page } from 'playwright-core';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { prose } from '../classify/prose.ts';
+import { launchBrowser } from '../support/browser.ts';
+import { personalPage } from '../support/pages.ts';
+import { html } from '../support/web.ts';
+import { type Product, startProduct } from './product.ts';
+
+let it: Product;
+let browser: Browser;
+let page: Page;
+
+const tag = (content: string) => `<meta name="homescroll" content="${content}">`;
+const serve = (where: string, body: string) => it.web.routes.set(where, (_request, response) => html(response, body));
+const later = () => it.query("update owner_checks set asked_at = asked_at - interval '6 minutes'");
+const ask = (url: string, headers = {}) =>
+  fetch(`${it.up.feedUrl}/crawler`, { method: 'POST', headers, body: new URLSearchParams({ url }), redirect: 'manual' });
+
+async function check(url: string) {
+  await later();
+  expect((await ask(url)).status).toBe(303);
+  const latest = async () => (await it.query('select outcome from owner_checks order by asked_at desc'))[0].outcome;
+  await expect.poll(latest).not.toBeNull();
+  return latest();
+}
+
+async function lookUp(typed: string) {
+  await page.goto(`${it.up.feedUrl}/crawler`);
+  await page.getByLabel('Your site’s address').fill(typed);
+  await page.getByRole('button', { name: 'Look it up' }).click();
+  return page.locator('.finding, .problem').innerText();
+}
+
+/** The tables of which some row holds the word, in any column. */
+async function tablesHolding(word: string) {
+  const tables = await it.query("select tablename from pg_tables where schemaname = 'public'");
+  const searches = tables.map(({ tablename }) => `select '${tablename}' as name from ${tablename} t where t::text ilike $1`);
+  return (await it.query(searches.join(' union '), [`%${word}%`])).map(({ name }) => name);
+}
+
+beforeAll(async () => {
+  [it, browser] = await Promise.all([startProduct({ HOMESCROLL_CONTACT: 'keeper@example.com' }), launchBrowser()]);
+  page = await browser.newPage({ javaScriptEnabled: false, viewport: { width: 360, height: 740 } });
+});
+afterAll(() => Promise.all([browser.close(), it.close()]));
+
+test('the page says whether and why a site is listed, without asking the site anything', async () => {
+  const { web } = it;
+  serve('sly.test', personalPage('sly').replace('Home of sly', '&lt;img src=x&gt; "home"'));
+  await it.crawl(['sly', 'shop', 'gone', 'noframe'].map((name) => web.url(name)));
+  const requests = web.requests.length;
+
+  expect(await lookUp(`www.sly.test:${web.port}/index.html`)).toMatch(/Listed\s+A classifier.*<img src=x> "home"/s);
+  expect(await lookUp(web.url('shop'))).toContain('it is not a personal site');
+  expect(await lookUp(web.url('gone'))).toContain('404');
+  expect(await lookUp(web.url('noframe'))).toContain('Listed in search only');
+  expect(await lookUp(web.url('new', `/${'long'.repeat(50)}`))).toContain('has not come across');
+  expect(await page.locator('html').evaluate((root) => root.scrollWidth)).toBe(360);
+  expect(await lookUp('"><h1>nonsense')).toBe('That cannot be looked up: not a web address.');
+  expect(await page.locator('h1').count()).toBe(1);
+  expect(await page.locator('footer').innerText()).toContain(web.requests[0].headers['user-agent']);
+  expect(web.requests).toHaveLength(requests);
+});
+
+test('an owner removes a site with no script; its text goes, it stays out, and it can come back', async () => {
+  const { web, homescroll } = it;
+  const url = web.url('ann');
+  const home = `<title>Zugzwang</title><meta name="description" content="On zugzwang."><p>My zugzwang. ${prose('ann')}`;
+  serve('ann.test', home);
+  await it.crawl([url]);
+  const { id } = await it.site(url);
+  await it.api('POST', '/votes', { siteId: id, value: 1 });
+  await it.api('PUT', `/saves/${id}`);
+  const vectors = () => it.query('select from embeddings_1 where site_id = $1', [id]);
+  await expect.poll(vectors).toHaveLength(1);
+  expect(await tablesHolding('zugzwang')).toEqual(expect.arrayContaining(['sites', 'site_words', 'llm_verdicts']));
+
+  serve('ann.test', tag('noindex') + home);
+  await lookUp(url);
+  await page.getByRole('button', { name: 'Check my site now' }).click();
+  await page.getByText('asks to be removed, and it has been').waitFor();
+  expect(await page.locator('#standing').innerText()).toBe('Removed');
+  expect(await tablesHolding('zugzwang')).toEqual([]);
+  expect(await vectors()).toEqual([]);
+  expect((await it.api('GET', `/sites/${id}`)).status).toBe(404);
+
+  // With the tag gone, a stranger still cannot bring it back.
+  serve('ann.test', home);
+  expect(await check(url)).toBe('silent');
+  const requests = web.pageRequests('ann').length;
+  expect(await it.crawl([web.url('www.ann')])).toMatchObject({ rejected: { 'opted-out': 1 } });
+  expect((await homescroll.run(['import', homescroll.write('again.txt', [url])])).stderr).toContain('Left out 1 row');
+  expect((await homescroll.run(['export', '--format', 'jsonl'])).stdout).not.toContain('ann.test');
+  expect(await it.feed()).not.toContain(url);
+  expect(web.pageRequests('ann')).toHaveLength(requests);
+
+  serve('ann.test', tag('index') + home);
+  expect(await check(url)).toBe('welcomed');
+  await expect.poll(() => it.feed()).toContain(url);
+  expect((await it.api('GET', '/saves')).body.sites).toMatchObject([{ id, title: 'Zugzwang', score: 1 }]);
+});
+
+test('on a shared host, an owner removes one site and no neighbour', async () => {
+  const { web } = it;
+  const paths = ['/', '/~al/', '/~al/notes/', '/~alice/', '/~bo/'];
+  const urls = [...paths.map((path) => web.url('uni', path)), web.url('cy.uni')];
+  await it.crawl(urls);
+  const listed = async () => (await it.feed()).filter((url) => url.includes('uni.test')).sort();
+
+  web.routes.set('uni.test/robots.txt', (_request, response) => response.end('User-agent: homescroll\nDisallow: /~al/'));
+  serve('uni.test/', tag('noindex') + personalPage('uni'));
+  expect([await check(urls[1]), await check(urls[0])]).toEqual(['removed', 'removed']);
+  expect(await listed()).toEqual(urls.slice(3).sort());
+
+  // A tag in a visitor's comment, or on a page that the site redirects to, is not the owner's.
+  serve('uni.test/~alice/', `${personalPage('alice')}<p>A comment: ${tag('noindex')}`);
+  serve('mallory.test', tag('noindex') + personalPage('mallory'));
+  web.routes.set('uni.test/~bo/', (_request, response) => response.writeHead(302, { location: web.url('mallory') }).end());
+  expect([await check(urls[3]), await check(urls[4])]).toEqual(['silent', 'unread']);
+  expect(await it.query("select from exclusions where pattern ~ 'alice|bo|mallory'")).toEqual([]);
+});
+
+test('the page cannot be used to hammer a site', async () => {
+  const { web } = it;
+  const statusesOf = async (urls: string[]) =>
+    (await Promise.all(urls.map((url) => ask(url)))).map(({ status }) => status).sort();
+  expect(await statusesOf(Array(5).fill(web.url('victim')))).toEqual([303, 429, 429, 429, 429]);
+  const madeUp = Array.from({ length: 20 }, (_, n) => web.url(`n${n}.victim`, `/${n}`));
+  expect((await statusesOf(madeUp)).filter((status) => status === 303)).toHaveLength(3);
+  expect((await ask(web.url('other'), { 'sec-fetch-site': 'cross-site' })).status).toBe(403);
+  await expect.poll(() => it.query('select from owner_checks where outcome is null')).toEqual([]);
+  expect(web.requests.filter(({ host }) => host.includes('victim'))).toHaveLength(8);
+});
