@@ -31,7 +31,12 @@ const lapses = async () => (await database.query('select lapse from sites order 
 
 async function crawlOf(...hosts: string[]) {
   const id = await openCrawl(db, { workflowId: 'w', firstRunId: crypto.randomUUID(), source: 'file', label: 'list' });
-  await admit(db, id, 'file', hosts.map((host) => ({ url: urlOf(host) })));
+  await admit(
+    db,
+    id,
+    'file',
+    hosts.map((host) => ({ url: urlOf(host) })),
+  );
   return id;
 }
 
@@ -65,7 +70,9 @@ test('a retry by reason or age moves the counts of every crawl that had the cand
   await reopenCandidates(db, crawlId, ids);
 
   const counts = await Promise.all([first, second, crawlId].map((id) => readCounts(db, id)));
-  expect(counts.map(({ candidates, accepted, rejected, pending }) => [candidates, accepted, rejected, pending])).toEqual([
+  expect(
+    counts.map(({ candidates, accepted, rejected, pending }) => [candidates, accepted, rejected, pending]),
+  ).toEqual([
     [3, 1, { tls: 1, 'not-found': 1 }, 0],
     [1, 1, {}, 0],
     [2, 1, { 'not-found': 1 }, 0],
@@ -82,7 +89,11 @@ test('pages that were fetched, or wait for the LLM, when they are excluded are n
   await removeSites(db, pagePattern(new URL(urlOf('bob.com'))));
 
   expect(await database.query('select from sites union all select from llm_queue')).toEqual([]);
-  expect(await readCounts(db, crawl)).toMatchObject({ rejected: { blocked: 1, 'opted-out': 2 }, judging: 0, pending: 0 });
+  expect(await readCounts(db, crawl)).toMatchObject({
+    rejected: { blocked: 1, 'opted-out': 2 },
+    judging: 0,
+    pending: 0,
+  });
 });
 
 test('a block that comes in the middle of an import still holds', async () => {
@@ -106,7 +117,8 @@ test('lifting one exclusion leaves the others, and what rechecks had found', asy
   expect(await blockedDomains(db)).toMatchObject([{ domain: 'c.farm.com' }]);
   await readmitSites(db, [owners]);
   expect((await lapses())[1]).toBe('returning');
-  for (const typed of ['com', 'uni.edu/~ann', '3.12', '']) await expect(blockDomain(db, typed)).rejects.toThrow('not a domain');
+  for (const typed of ['com', 'uni.edu/~ann', '3.12', ''])
+    await expect(blockDomain(db, typed)).rejects.toThrow('not a domain');
 });
 
 test('sites are due when asked for, then unseen, then oldest, and wait for a platform that a crawl is fetching from', async () => {
@@ -123,5 +135,6 @@ test('sites are due when asked for, then unseen, then oldest, and wait for a pla
   expect((await claim(crawlId)).rows).toEqual([]);
   await crawling.settle(rejected('tls'));
   await (await claim(crawlId)).settle(rejected('parked'));
-  for (const id of [crawlId, twin]) expect(await readCounts(db, id)).toMatchObject({ candidates: 1, rejected: { parked: 1 } });
+  for (const id of [crawlId, twin])
+    expect(await readCounts(db, id)).toMatchObject({ candidates: 1, rejected: { parked: 1 } });
 });

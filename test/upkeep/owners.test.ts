@@ -14,7 +14,12 @@ const tag = (content: string) => `<meta name="homescroll" content="${content}">`
 const serve = (where: string, body: string) => it.web.routes.set(where, (_request, response) => html(response, body));
 const later = () => it.query("update owner_checks set asked_at = asked_at - interval '6 minutes'");
 const ask = (url: string, headers = {}) =>
-  fetch(`${it.up.feedUrl}/crawler`, { method: 'POST', headers, body: new URLSearchParams({ url }), redirect: 'manual' });
+  fetch(`${it.up.feedUrl}/crawler`, {
+    method: 'POST',
+    headers,
+    body: new URLSearchParams({ url }),
+    redirect: 'manual',
+  });
 
 async function check(url: string) {
   await later();
@@ -34,7 +39,9 @@ async function lookUp(typed: string) {
 /** The tables of which some row holds the word, in any column. */
 async function tablesHolding(word: string) {
   const tables = await it.query("select tablename from pg_tables where schemaname = 'public'");
-  const searches = tables.map(({ tablename }) => `select '${tablename}' as name from ${tablename} t where t::text ilike $1`);
+  const searches = tables.map(
+    ({ tablename }) => `select '${tablename}' as name from ${tablename} t where t::text ilike $1`,
+  );
   return (await it.query(searches.join(' union '), [`%${word}%`])).map(({ name }) => name);
 }
 
@@ -107,7 +114,9 @@ test('on a shared host, an owner removes one site and no neighbour', async () =>
   await it.crawl(urls);
   const listed = async () => (await it.feed()).filter((url) => url.includes('uni.test')).sort();
 
-  web.routes.set('uni.test/robots.txt', (_request, response) => response.end('User-agent: homescroll\nDisallow: /~al/'));
+  web.routes.set('uni.test/robots.txt', (_request, response) =>
+    response.end('User-agent: homescroll\nDisallow: /~al/'),
+  );
   serve('uni.test/', tag('noindex') + personalPage('uni'));
   expect([await check(urls[1]), await check(urls[0])]).toEqual(['removed', 'removed']);
   expect(await listed()).toEqual(urls.slice(3).sort());
@@ -115,7 +124,9 @@ test('on a shared host, an owner removes one site and no neighbour', async () =>
   // A tag in a visitor's comment, or on a page that the site redirects to, is not the owner's.
   serve('uni.test/~alice/', `${personalPage('alice')}<p>A comment: ${tag('noindex')}`);
   serve('mallory.test', tag('noindex') + personalPage('mallory'));
-  web.routes.set('uni.test/~bo/', (_request, response) => response.writeHead(302, { location: web.url('mallory') }).end());
+  web.routes.set('uni.test/~bo/', (_request, response) =>
+    response.writeHead(302, { location: web.url('mallory') }).end(),
+  );
   expect([await check(urls[3]), await check(urls[4])]).toEqual(['silent', 'unread']);
   expect(await it.query("select from exclusions where pattern ~ 'alice|bo|mallory'")).toEqual([]);
 });

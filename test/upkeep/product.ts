@@ -35,7 +35,11 @@ export async function startProduct(settings: Record<string, string> = {}) {
 
     /** As one visitor throughout. */
     async api(method: string, path: string, body?: object) {
-      const response = await fetch(`${up.feedUrl}/api${path}`, { method, headers: { cookie }, body: JSON.stringify(body) });
+      const response = await fetch(`${up.feedUrl}/api${path}`, {
+        method,
+        headers: { cookie },
+        body: JSON.stringify(body),
+      });
       cookie = response.headers.get('set-cookie')?.split(';')[0] ?? cookie;
       return { status: response.status, body: await response.json().catch(() => undefined) };
     },

@@ -70,7 +70,8 @@ test('what a site has become decides what happens to it', async () => {
   await it.query("update sites set decision = true where url like '%vouched%'");
   const before = await it.query('select id from sites where url = any($1) order by array_position($1, url)', [urls]);
   const ids = before.map(({ id }) => id);
-  const states = () => it.query('select url, lapse from sites where id = any($1) order by array_position($1, id)', [ids]);
+  const states = () =>
+    it.query('select url, lapse from sites where id = any($1) order by array_position($1, id)', [ids]);
 
   serve('edited', `${personalPage('edited.test')}<p>Now with marmalade.`);
   for (const name of ['resold', 'vouched']) serve(name, companyPage(name));
@@ -78,12 +79,26 @@ test('what a site has become decides what happens to it', async () => {
   serve('shy', personalPage('shy.test'), { 'x-robots-tag': 'noindex' });
   redirect('mover', it.web.url('new-home'));
   redirect('merged', it.web.url('steady'));
-  it.web.routes.set('busy.test', (_request, response) => response.writeHead(403, { 'cf-mitigated': 'challenge' }).end());
+  it.web.routes.set('busy.test', (_request, response) =>
+    response.writeHead(403, { 'cf-mitigated': 'challenge' }).end(),
+  );
   const asked = it.llm.asked().length;
   const [result] = await it.homescroll.json(['recheck', ...urls, '--json']);
 
-  expect(result).toMatchObject({ accepted: 4, rejected: { 'not-personal': 1, noindex: 1, duplicate: 1, 'bot-wall': 1 } });
-  expect((await states()).map(({ lapse }) => lapse)).toEqual([null, 'not-personal', null, null, 'noindex', null, 'duplicate', null]);
+  expect(result).toMatchObject({
+    accepted: 4,
+    rejected: { 'not-personal': 1, noindex: 1, duplicate: 1, 'bot-wall': 1 },
+  });
+  expect((await states()).map(({ lapse }) => lapse)).toEqual([
+    null,
+    'not-personal',
+    null,
+    null,
+    'noindex',
+    null,
+    'duplicate',
+    null,
+  ]);
   expect((await states())[5].url).toBe(it.web.url('new-home'));
   expect(it.llm.asked().slice(asked)).toContain(it.web.url('resold'));
   expect(it.llm.asked().slice(asked).join()).not.toMatch(/edited|vouched|walled/);
@@ -141,7 +156,9 @@ test('a block stops fetches, even by redirect, and what it refused can be retrie
   expect((await it.feed()).filter((url) => url.includes('farm'))).toEqual([web.url('notfarm')]);
 
   await homescroll.run(['unblock', 'farm.test']);
-  expect(await homescroll.json(['retry', '--reason', 'blocked', '--json'])).toMatchObject([{ candidates: 2, accepted: 2 }]);
+  expect(await homescroll.json(['retry', '--reason', 'blocked', '--json'])).toMatchObject([
+    { candidates: 2, accepted: 2 },
+  ]);
   expect((await it.feed()).filter((url) => url.includes('farm'))).toHaveLength(4);
 });
 
@@ -161,7 +178,9 @@ test('schedules are off until turned on, run by themselves, and overlap neither 
   await expect.poll(async () => (await schedule()).info.numActionsTaken).toBeGreaterThan(1);
   expect(await rechecks()).toBe(1);
   held.release();
-  await expect.poll(async () => (await up.client.workflow.getHandle('embed-sites').describe()).status.name).toBe('RUNNING');
+  await expect
+    .poll(async () => (await up.client.workflow.getHandle('embed-sites').describe()).status.name)
+    .toBe('RUNNING');
 
   await expect.poll(rechecks).toBeGreaterThan(1);
   held = web.holdAfter(0);
@@ -180,7 +199,8 @@ test('schedules are off until turned on, run by themselves, and overlap neither 
 
 test('neither a portal that answers for every site nor a dead resolver counts against any', async () => {
   const { web } = it;
-  const standing = () => it.query('select id, lapse, title, failures from sites left join rechecks on site_id = id order by id');
+  const standing = () =>
+    it.query('select id, lapse, title, failures from sites left join rechecks on site_id = id order by id');
   await it.run({ source: 'recheck', olderThanDays: 0 });
   await aDayLater();
   const before = await standing();
