@@ -15,7 +15,7 @@ beforeAll(async () => {
   it = await startProduct({ HOMESCROLL_PER_PLATFORM: '3' });
   it.llm.reply = ({ pages }) =>
     completion({
-      results: pages.map(({ id, text }) => ({ id, personal: !text.includes('businesses'), topics: ['travel'] })),
+      results: pages.map(({ id, text }) => ({ id, personal: !text.includes('businesses') })),
     });
   await it.crawl([it.web.url('steady')]);
 });
@@ -27,7 +27,7 @@ test('an unchanged site costs a 304 and no verdict, and every third look is a fu
     headers['if-none-match'] === '"v1"' ? response.writeHead(304).end() : html(response, personalPage('c'), validators),
   );
   await it.crawl([it.web.url('cached')]);
-  const calls = it.llm.calls.length;
+  await it.query("update sites set classified_by = 'earlier'");
   expect(await it.run({ source: 'recheck' })).toMatchObject({ candidates: 0 });
   for (let n = 0; n < 3; n++) {
     await it.query("update sites set checked_at = now() - interval '31 days' where url like '%cached%'");
@@ -35,7 +35,7 @@ test('an unchanged site costs a 304 and no verdict, and every third look is a fu
   }
   const sent = it.web.pageRequests('cached').map(({ headers }) => headers['if-modified-since']);
   expect(sent).toEqual([undefined, validators['last-modified'], validators['last-modified'], undefined]);
-  expect(it.llm.calls).toHaveLength(calls);
+  expect(await it.site(it.web.url('cached'))).toMatchObject({ classified_by: 'earlier', lapse: null });
   expect(await it.query('select from candidates where recheck_of is not null')).toEqual([]);
 });
 
@@ -68,6 +68,7 @@ test('what a site has become decides what happens to it', async () => {
   const urls = names.map((name) => it.web.url(name));
   await it.crawl(urls);
   await it.query("update sites set decision = true where url like '%vouched%'");
+  await it.query("update sites set topics = '{travel}', classified_by = 'earlier' where url = any($1)", [urls]);
   const before = await it.query('select id from sites where url = any($1) order by array_position($1, url)', [urls]);
   const ids = before.map(({ id }) => id);
   const states = () =>
@@ -101,7 +102,11 @@ test('what a site has become decides what happens to it', async () => {
   ]);
   expect((await states())[5].url).toBe(it.web.url('new-home'));
   expect(it.llm.asked().slice(asked)).toContain(it.web.url('resold'));
-  expect(it.llm.asked().slice(asked).join()).not.toMatch(/edited|vouched|walled/);
+  const judges = await it.query('select classified_by from sites where id = any($1) order by array_position($1, id)', [
+    ids,
+  ]);
+  const steps = judges.map((site) => site.classified_by.replace(/^(llm|simhash):.*/, 'llm').split(':')[0]);
+  expect([steps[0], steps[2], steps[3], steps[5]]).toEqual(['earlier', 'model', 'earlier', 'llm']);
   expect(await it.feed()).not.toContain(it.web.url('walled'));
   expect((await it.api('GET', '/search?q=marmalade')).body.sites).toMatchObject([{ id: ids[0], topics: ['travel'] }]);
 
@@ -200,7 +205,7 @@ test('schedules are off until turned on, run by themselves, and overlap neither 
 test('neither a portal that answers for every site nor a dead resolver counts against any', async () => {
   const { web } = it;
   const standing = () =>
-    it.query('select id, lapse, title, failures from sites left join rechecks on site_id = id order by id');
+    it.query('select id, s.lapse, title, failures from sites s left join rechecks on site_id = id order by id');
   await it.run({ source: 'recheck', olderThanDays: 0 });
   await aDayLater();
   const before = await standing();

@@ -14,6 +14,13 @@ export function Help(): ReactNode {
           Every site here is somebody’s own. Upvotes and saves bring you more like them, and a downvote takes a site out
           of your feed and counts against it in everyone’s. There is no account: a cookie remembers what you have seen.
         </p>
+        <p>
+          Is one of them yours?{' '}
+          <a className="link" href="/crawler">
+            See why it is listed, or take it out
+          </a>
+          .
+        </p>
         <p className="text-soft pointer-coarse:hidden">
           Once you click in a site, it gets the keys. To take them back, point at the bar or Tab out. Scrolling over the
           bar also moves between sites.
