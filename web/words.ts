@@ -2,12 +2,19 @@ import type { Site } from '../api/types.ts';
 
 const SOURCE_NAMES = new Map([
   ['hn', 'Hacker News'],
+  ['hn-thread', 'Hacker News thread'],
+  ['hn-profile', 'Hacker News profile'],
+  ['hn-algolia', 'Hacker News profile'],
+  ['hn-bigquery', 'Hacker News profile'],
   ['arena', 'Are.na'],
   ['x', 'X'],
   ['lesswrong', 'LessWrong'],
   ['huggingface', 'Hugging Face'],
   ['soundcloud', 'SoundCloud'],
   ['github', 'GitHub'],
+  ['bluesky', 'Bluesky'],
+  ['mastodon', 'Mastodon'],
+  ['submitted', 'Readers’ submissions'],
 ]);
 
 /** With its path, which is all that tells apart the people who share a host. */

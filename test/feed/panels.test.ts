@@ -42,6 +42,19 @@ test('filters narrow the feed, outlast a reload, and say when nothing matches', 
   expect(await reader.title()).toMatch(/^site[123]$/);
 });
 
+test('the ways of finding a Hacker News profile are one source to a reader', async () => {
+  const tags = ['hn-profile', 'hn-algolia', 'mastodon'];
+  const ids = await feed.add(...numbered(3).map((site, n) => ({ ...site, source: tags[n] })));
+  await feed.query(`insert into imported_sources select id, source, '' from sites`);
+  const reader = await feed.open(`/s/${ids[2]}`);
+  await reader.reads('found via Mastodon');
+  await reader.button('Filters').click();
+  await reader.button('Hacker News profile 2').click();
+  await reader.button('Show sites').click();
+  await reader.reads('found via Hacker News profile');
+  expect([await reader.title(), await reader.move()].sort()).toEqual(['site0', 'site1']);
+});
+
 test('search, “more like this” and “for you” lead to sites, and one that refuses frames is a link', async () => {
   const bees = 'bees, honey, hives, swarms and wax';
   await crawl({ ada: bees, bo: bees, cy: 'steam trains', di: 'steam trains' }, { di: { 'x-frame-options': 'DENY' } });
@@ -70,7 +83,11 @@ test('search, “more like this” and “for you” lead to sites, and one that
   await reader.page.addInitScript(() => window === top && sessionStorage.clear());
   await reader.page.goto(feed.url);
   await reader.sees('bo');
-  await reader.reads('for you, found via');
+  await reader.page.setViewportSize(PHONE.viewport);
+  await reader
+    .button(/^About this site/)
+    .getByText('For you')
+    .waitFor();
   await reader.button(/^About this site/).click();
   await reader.reads('Because you liked ada');
 });
@@ -125,7 +142,7 @@ test.each([
     const details = { description: 'Words', topics: ['art'], score: 2, feed_url: feed.web.url('first', '/rss') };
     const [id] = await feed.add({ name: 'first', ...details }, { name: 'shy', frame_policy: "'none'" });
     await feed.query('insert into imported_sources values ($1, $2, $3)', [id, 'hn', feed.web.url('profile')]);
-    const reader = await feed.open(`/s/${id}`, { ...size, colorScheme, reducedMotion: 'reduce' });
+    const reader = await feed.open(`/s/${id}`, { ...size, colorScheme });
     await reader.button('Save').click();
 
     async function audit(state) {

@@ -55,7 +55,8 @@ export function useFeed(command: 'serve' | 'up' = 'serve') {
 
     /** A new visitor. `prepare` gets the page before it loads. */
     async open(path = '/', options = DESKTOP, prepare = undefined) {
-      const page = await (await browser.newContext(options)).newPage();
+      // A click would otherwise wait for each panel's animation to end.
+      const page = await (await browser.newContext({ reducedMotion: 'reduce', ...options })).newPage();
       page.setDefaultTimeout(60_000);
       const reader = readerOf(page, feed.url);
       await prepare?.(page);

@@ -124,30 +124,40 @@ describe('sites that do not load', () => {
 
   test('a site that fails because the reader is offline is kept, and loads once they are back', async () => {
     const [id] = await feed.add({ name: 'first' }, { name: 'second' });
-    const held = Promise.withResolvers<void>();
-    feed.web.routes.set('second.test', (request) => held.promise.then(() => request.destroy()));
+    const held = { first: Promise.withResolvers<void>(), second: Promise.withResolvers<void>() };
+    for (const [name, { promise }] of Object.entries(held)) {
+      feed.web.routes.set(`${name}.test`, (request) => promise.then(() => request.destroy()));
+    }
     const reader = await feed.open(`/s/${id}`);
-    // A frame and then a probe for the first, which shows that the probe has passed its own test.
-    await expect.poll(() => feed.web.pageRequests('first')).toHaveLength(2);
-    await reader.page.context().setOffline(true);
-    held.resolve();
-    await reader.button('Next').click();
-    await reader.reads('You are offline');
-    feed.web.routes.clear();
-    await reader.page.context().setOffline(false);
-    await reader.site.getByText('the person behind second').waitFor();
+    await expect.poll(() => feed.web.pageRequests('second')).toHaveLength(1);
+
+    // The first fails before the probe has been able to test itself, and the second after.
+    for (const [name, { resolve }] of Object.entries(held)) {
+      await reader.page.context().setOffline(true);
+      resolve();
+      await reader.reads('You are offline');
+      feed.web.routes.delete(`${name}.test`);
+      feed.web.requests.length = 0;
+      await reader.page.context().setOffline(false);
+      await reader.site.getByText(`the person behind ${name}`).waitFor();
+      // A frame and then a probe.
+      await expect.poll(() => feed.web.pageRequests(name)).toHaveLength(2);
+      await reader.button('Next').click();
+    }
   });
 
   test('a permalink frames neither a site that refuses it nor, unasked, an adult one', async () => {
     const [shy, adult] = await feed.add(
-      { name: 'shy', frame_policy: "'none'" },
-      { name: 'adult', adult: true, description: 'Explicit words' },
+      { name: 'shy', frame_policy: "'none'", adult: true, description: 'Explicit words' },
+      { name: 'adult', adult: true },
     );
     const reader = await feed.open(`/s/${shy}`);
+    await reader.reads('marked as adult');
+    expect(await reader.page.getByText('Explicit words').count()).toBe(0);
+    await reader.button('Show anyway').click();
     await reader.reads('in a tab of its own');
     await reader.page.goto(`${feed.url}/s/${adult}`);
     await reader.reads('marked as adult');
-    expect(await reader.page.getByText('Explicit words').count()).toBe(0);
     expect(feed.web.requests).toEqual([]);
     await reader.button('Show anyway').click();
     await reader.sees('adult');

@@ -1,4 +1,4 @@
-import { ArrowUpRight, Keyboard, Rss, Undo2 } from 'lucide-react';
+import { ArrowUpRight, Keyboard, Rss, Sparkles, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { openPanel, type Stop, useFeed } from '../feed/store.ts';
 // In the script, so that it is there when the connection is not.
@@ -21,6 +21,7 @@ export function Nameplate({ site }: { site?: Stop }): ReactNode {
           <button
             type="button"
             aria-label={`About this site: ${nameOf(site)}`}
+            aria-description={site.because && `For you, because you liked ${nameOf(site.because)}`}
             title="About this site (I)"
             className="flex h-9 min-w-0 items-center gap-2 rounded-lg pr-2 pl-1.5 hover:bg-wash max-md:grow"
             onClick={() => openPanel('about')}
@@ -29,6 +30,11 @@ export function Nameplate({ site }: { site?: Stop }): ReactNode {
             <span dir="auto" className="truncate font-display font-medium md:max-w-md">
               {nameOf(site)}
             </span>
+            {site.because && (
+              <span className="flex shrink-0 items-center gap-1 rounded-full bg-mark px-2 py-0.5 text-xs font-medium">
+                <Sparkles className="size-3" /> <span className="max-lg:sr-only">For you</span>
+              </span>
+            )}
           </button>
           <OutLink
             href={site.url}
@@ -47,7 +53,7 @@ export function Nameplate({ site }: { site?: Stop }): ReactNode {
           {returnHome && <Tool name="Back to this site’s home" icon={Undo2} onClick={returnHome} />}
           {source && !siteHasKeys && (
             <p className="ml-2 max-w-56 shrink-0 truncate pt-0.5 text-[0.8125rem] text-soft max-xl:hidden">
-              {site.because ? 'for you, ' : ''}found via{' '}
+              found via{' '}
               <OutLink href={source.url ?? ''} className={source.url ? 'link' : ''}>
                 {sourceName(source.source)}
               </OutLink>

@@ -86,29 +86,32 @@ function Choices({ name, facets, chosen, onChange }: ChoicesProps): ReactNode {
   const [showsAll, setShowsAll] = useState(false);
   // A value that was chosen stays on offer even when no site has it any more, or it could never be unchosen.
   const gone = chosen.filter((it) => !facets.some(({ value }) => value === it)).map((value) => ({ value, count: 0 }));
-  const all = [...facets, ...gone];
-  const shown = all.filter(({ value }, index) => showsAll || index < SHOWN_AT_FIRST || chosen.includes(value));
+  // Values that read the same, such as the ways of finding a Hacker News profile, are one choice.
+  const all = [...Map.groupBy([...facets, ...gone], ({ value }) => NAMERS[name](value))].map(([label, group]) => ({
+    label,
+    values: group.map(({ value }) => value),
+    count: group.reduce((sum, { count }) => sum + count, 0),
+    isChosen: group.some(({ value }) => chosen.includes(value)),
+  }));
+  const shown = all.filter(({ isChosen }, index) => showsAll || index < SHOWN_AT_FIRST || isChosen);
   if (all.length === 0) return null;
 
   return (
     <fieldset className="flex min-w-0 flex-wrap gap-1.5">
       <legend className="label mb-2.5">{name}</legend>
-      {shown.map(({ value, count }) => {
-        const isChosen = chosen.includes(value);
-        return (
-          <button
-            key={value}
-            type="button"
-            aria-pressed={isChosen}
-            disabled={!isChosen && chosen.length >= MAX_CHOSEN}
-            className="button group h-8 max-w-full gap-1.5 px-3 aria-pressed:border-accent aria-pressed:bg-accent aria-pressed:text-paper max-md:h-9"
-            onClick={() => onChange(isChosen ? chosen.filter((it) => it !== value) : [...chosen, value])}
-          >
-            <span className="truncate">{NAMERS[name](value)}</span>{' '}
-            <span className="text-xs font-normal text-soft group-aria-pressed:text-paper">{compact(count)}</span>
-          </button>
-        );
-      })}
+      {shown.map(({ label, values, count, isChosen }) => (
+        <button
+          key={label}
+          type="button"
+          aria-pressed={isChosen}
+          disabled={!isChosen && chosen.length + values.length > MAX_CHOSEN}
+          className="button group h-8 max-w-full gap-1.5 px-3 aria-pressed:border-accent aria-pressed:bg-accent aria-pressed:text-paper max-md:h-9"
+          onClick={() => onChange(isChosen ? chosen.filter((it) => !values.includes(it)) : [...chosen, ...values])}
+        >
+          <span className="truncate">{label}</span>{' '}
+          <span className="text-xs font-normal text-soft group-aria-pressed:text-paper">{compact(count)}</span>
+        </button>
+      ))}
       {shown.length < all.length && (
         <button type="button" className="link h-8 px-2 text-sm" onClick={() => setShowsAll(true)}>
           {all.length - shown.length} more

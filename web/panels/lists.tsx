@@ -22,7 +22,7 @@ export function Saved(): ReactNode {
       row={(site) => <SavedRow key={site.id} site={site} />}
       intro={
         <div className="flex items-center justify-between gap-4 text-sm text-soft">
-          <p>For your feed reader</p>
+          <p>Follow them in a feed reader</p>
           <a href="/api/saves.opml" download className="button text-ink">
             <Download /> Export OPML
           </a>

@@ -66,7 +66,7 @@ function Reason(): ReactNode {
         >
           <p>
             The index has sites, but each is voted down, hidden, marked as adult or cannot be framed
-            {location.protocol === 'https:' && ' over HTTPS'}. Search lists those that cannot be framed as links.
+            {location.protocol === 'https:' && ' over HTTPS'}. The last kind can still be found by search.
           </p>
         </Message>
       );

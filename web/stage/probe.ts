@@ -28,17 +28,28 @@ function load(url: string): Promise<Verdict> {
 }
 
 /** Browsers differ, so it is first tried on two pages of our own: one that may be framed and one that may not. */
-async function selfTest(): Promise<boolean> {
+async function selfTest(): Promise<'passed' | 'failed' | 'unreachable'> {
   const [allowed, refused] = await Promise.all([load('/probe.html'), load('/')]);
-  return allowed === 'loads' && refused === 'fails';
+  if (allowed === 'loads' && refused === 'fails') return 'passed';
+  const isReachable = await fetch('/probe.html', { cache: 'no-store' }).then(
+    ({ ok }) => ok,
+    () => false,
+  );
+  return isReachable ? 'failed' : 'unreachable';
 }
 
-let isReliable: Promise<boolean> | undefined;
+let trial: ReturnType<typeof selfTest> | undefined;
 
 /** Whether a frame would show the page. */
 export async function probe(url: string): Promise<Verdict> {
-  isReliable ??= selfTest();
-  if (!(await isReliable)) return 'unknown';
+  trial ??= selfTest();
+  const outcome = await trial;
+  if (outcome === 'failed') return 'unknown';
+  if (outcome === 'unreachable') {
+    // That says nothing of the browser, so the next site tries again.
+    trial = undefined;
+    return navigator.onLine ? 'unknown' : 'offline';
+  }
   const verdict = await load(url);
   return verdict === 'fails' && !navigator.onLine ? 'offline' : verdict;
 }

@@ -1,13 +1,13 @@
-import { ArrowUpRight, X } from 'lucide-react';
+import { X } from 'lucide-react';
 import { type ReactNode, useCallback, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { usePreferences } from '../feed/preferences.ts';
 import { recordVerdict, step } from '../feed/queue.ts';
-import { amend, openPanel, type Stop, useFeed } from '../feed/store.ts';
-import { Action, OutLink, Tool } from '../ui/controls.tsx';
+import { amend, type Stop, useFeed } from '../feed/store.ts';
+import { Action, Tool } from '../ui/controls.tsx';
 import { nameOf } from '../words.ts';
+import { Cover, WaysOut } from './cover.tsx';
 import { noteSiteAppeared } from './focus.ts';
 import { probe } from './probe.ts';
-import { TitleCard } from './title-card.tsx';
 import { useLoading } from './use-loading.ts';
 
 /** Left out: top navigation, dialogs and downloads. `allow-same-origin` means the site's own origin, not ours. */
@@ -42,7 +42,6 @@ export function Visit({ site, isCurrent }: Props): ReactNode {
   }
 
   function content(): ReactNode {
-    if (!site.embeddable) return <Cover site={site} trouble="This site can only be opened in a tab of its own." />;
     if (site.adult && !allowsAdult && !hasAgreed) {
       return (
         <Cover site={{ ...site, description: '' }} trouble="This site is marked as adult.">
@@ -53,6 +52,7 @@ export function Visit({ site, isCurrent }: Props): ReactNode {
         </Cover>
       );
     }
+    if (!site.embeddable) return <Cover site={site} trouble="This site can only be opened in a tab of its own." />;
     if (site.verdict === 'offline') {
       return (
         <Cover site={site} trouble="You are offline. This site will load when the connection is back.">
@@ -132,34 +132,6 @@ function Frame({ site, isCurrent, renew }: Props & { renew(): void }): ReactNode
           <Tool name="Dismiss" icon={X} onClick={() => setIsPatient(true)} />
         </div>
       )}
-    </>
-  );
-}
-
-/** `children` take the place of the usual ways out. */
-function Cover({ site, trouble, children }: { site: Stop; trouble?: string; children?: ReactNode }): ReactNode {
-  return (
-    <div className="absolute inset-0 flex overflow-y-auto bg-paper p-6">
-      <TitleCard site={site}>
-        <p role="status" className={`text-sm text-balance ${trouble ? 'font-medium' : 'text-soft'}`}>
-          {trouble ?? 'Knocking…'}
-        </p>
-        {trouble && (
-          <div className="rise mt-4 flex flex-wrap justify-center gap-2">{children ?? <WaysOut site={site} />}</div>
-        )}
-      </TitleCard>
-    </div>
-  );
-}
-
-function WaysOut({ site }: { site: Stop }): ReactNode {
-  return (
-    <>
-      <OutLink href={site.url} className="button primary">
-        Open <ArrowUpRight />
-      </OutLink>
-      <Action onClick={() => step(1)}>Skip</Action>
-      <Action onClick={() => openPanel('report')}>Report</Action>
     </>
   );
 }

@@ -1,0 +1,34 @@
+import { ArrowUpRight } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { step } from '../feed/queue.ts';
+import { openPanel, type Stop } from '../feed/store.ts';
+import { Action, OutLink } from '../ui/controls.tsx';
+import { TitleCard } from './title-card.tsx';
+
+/** Stands in for a site that is not on show. `children` take the place of the usual ways out. */
+export function Cover({ site, trouble, children }: { site: Stop; trouble?: string; children?: ReactNode }): ReactNode {
+  return (
+    <div className="absolute inset-0 flex overflow-y-auto bg-paper p-6">
+      <TitleCard site={site}>
+        <p role="status" className={`text-sm text-balance ${trouble ? 'font-medium' : 'text-soft'}`}>
+          {trouble ?? 'Knocking…'}
+        </p>
+        {trouble && (
+          <div className="rise mt-4 flex flex-wrap justify-center gap-2">{children ?? <WaysOut site={site} />}</div>
+        )}
+      </TitleCard>
+    </div>
+  );
+}
+
+export function WaysOut({ site }: { site: Stop }): ReactNode {
+  return (
+    <>
+      <OutLink href={site.url} className="button primary">
+        Open <ArrowUpRight />
+      </OutLink>
+      <Action onClick={() => step(1)}>Skip</Action>
+      <Action onClick={() => openPanel('report')}>Report</Action>
+    </>
+  );
+}
