@@ -6,6 +6,9 @@ import { UserError } from './user-error.js';
 /** @type {NodeJS.Signals[]} */
 const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
+// An exit code does not tell, since micromamba ends with 0 on Ctrl-C.
+let wasSignalled = false;
+
 /**
  * Passes signals on to a child until it ends.
  * @param {import('node:child_process').ChildProcess} child
@@ -13,7 +16,10 @@ const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
  */
 export async function follow(child) {
   /** @type {(signal: NodeJS.Signals) => void} */
-  const forward = (signal) => void child.kill(signal);
+  const forward = (signal) => {
+    wasSignalled = true;
+    child.kill(signal);
+  };
   for (const signal of FORWARDED_SIGNALS) process.on(signal, forward);
   try {
     const [code, signal] = await once(child, 'close');
@@ -31,13 +37,20 @@ export async function follow(child) {
  * @returns {Promise<void>}
  */
 export async function runStep(description, [command = '', ...args], options = {}) {
+  const interrupted = new UserError(`${description} was interrupted; run the command again to finish it.`);
+  // Another step may have been waiting for its turn.
+  if (wasSignalled) throw interrupted;
   console.error(`${description}...`);
   const child = spawn(command, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
   let output = '';
   for (const stream of [child.stdout, child.stderr]) stream?.on('data', (chunk) => (output += chunk));
-  const code = await follow(child);
+  const code = await follow(child).catch((error) => {
+    throw new UserError(`${description} needs ${command}, which could not be run (${error.code}); install it.`);
+  });
+  if (wasSignalled || code === 128 + constants.signals.SIGINT) throw interrupted;
   if (code === 0) return;
-  if (code > 128) throw new UserError(`${description} was interrupted; run the command again to finish it.`);
   console.error(output.trim());
-  throw new UserError(`${description} failed; put right what is reported above and run the command again.`);
+  throw new UserError(
+    `${description} failed (exit code ${code}); put right what is reported above and run the command again.`,
+  );
 }

@@ -46,7 +46,8 @@ export async function provide(program) {
   const installedPath = join(prefix, 'bin', program.command);
   // Written last, so that an interrupted install is done again.
   const marker = join(prefix, '.complete');
-  if (existsSync(marker)) return installedPath;
+  const isInstalled = () => existsSync(marker) && isExecutable(installedPath);
+  if (isInstalled()) return installedPath;
 
   const onPath = findOnPath(program.command).find(program.suits ?? (() => true));
   if (onPath) return onPath;
@@ -61,12 +62,13 @@ export async function provide(program) {
 
   createFolder(toolsFolder(), 'HOMESCROLL_TOOLS_DIR');
   await withLock(lockAddress(toolsFolder(), 'tools'), async () => {
-    if (existsSync(marker)) return;
+    if (isInstalled()) return;
     rmSync(prefix, { recursive: true, force: true });
     // Postgres may run as another user, who has to be able to read it.
     const umask = process.umask(0o022);
     const create = ['create', '--yes', '--prefix', prefix, '--override-channels', '--channel', 'conda-forge'];
     await runStep(`Fetching ${program.title} from conda-forge`, [conda, ...create, ...program.condaPackages]);
+    if (!isExecutable(installedPath)) throw new UserError(`${conda} left no ${installedPath}; run the command again.`);
     writeFileSync(marker, '');
     process.umask(umask);
   });

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, onTestFinished, test } from 'vitest';
@@ -108,6 +108,22 @@ test('a missing program gives one sentence', async () => {
     { ...env, DATABASE_URL: '', TEMPORAL_ADDRESS: 'unused:1' },
     /Postgres 18 .* micromamba .* DATABASE_URL/,
   );
+});
+
+test('a fetch that is interrupted is not taken for done, although micromamba ends with 0', async () => {
+  const micromamba = homescroll.write('micromamba', [
+    '#!/bin/sh',
+    'trap "exit 0" INT',
+    '/bin/mkdir -p "$4/bin" && /bin/cp "$0" "$4/bin/temporal"',
+    'kill -INT $PPID',
+    'while :; do /bin/sleep 0.1; done',
+  ]);
+  chmodSync(micromamba, 0o755);
+  const tools = join(homescroll.folder, 'tools');
+  const env = { HOMESCROLL_TOOLS_DIR: tools, PATH: homescroll.folder, DATABASE_URL: 'postgres://unused' };
+  const { code, stderr } = await homescroll.run(['setup'], { env: { ...env, TEMPORAL_ADDRESS: '' } });
+  expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringContaining('was interrupted; run the command') });
+  expect(readdirSync(join(tools, 'temporal'))).toEqual(['bin']);
 });
 
 test('a database that cannot be reached gives one sentence, without its password', async () => {
