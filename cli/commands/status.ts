@@ -40,7 +40,7 @@ export async function status(options: { json?: boolean; exact?: boolean }): Prom
     if (progress) return { workflowId, ...progress };
     const crawl = latest.find((it) => it.workflowId === workflowId);
     const counts = crawl && (await readCounts(db, crawl.id));
-    return { workflowId, state: state === 'running' ? 'waiting for a worker' : state, ...counts };
+    return { workflowId, state: plainState(state, counts), ...counts };
   };
   const crawls = await Promise.all([...new Set([...running, ...latest.map((it) => it.workflowId)])].map(describe));
 
@@ -48,6 +48,13 @@ export async function status(options: { json?: boolean; exact?: boolean }): Prom
   const summary = `${counted(sites, 'site')} stored, ${counted(workers.length, 'worker')} running.`;
   const sections = crawls.length > 0 ? crawls.map(section) : ['No crawls yet; start one with homescroll crawl hn.'];
   console.log(printable([summary, sourcesSection(sources), ...sections].filter(Boolean).join('\n\n')));
+}
+
+function plainState(temporalStatus: string, counts: Counts | undefined): string {
+  if (temporalStatus === 'running') return 'waiting for a worker';
+  // Once Temporal has dropped a crawl's history, only its rows tell how it ended.
+  if (temporalStatus === 'expired') return counts?.pending === 0 ? 'done' : 'stopped';
+  return temporalStatus === 'completed' ? 'done' : temporalStatus;
 }
 
 function sourcesSection(sources: SourceYield[]): string {

@@ -105,6 +105,7 @@ test('status shows what each source gave, and an export with every tag and profi
     homescroll.run(['export', '--candidates']),
   ]);
   expect(stdout).toMatch(/^Source +Raw URLs +Candidates +Overlap +Personal$/m);
+  expect(stdout).toMatch(/^crawl-lesswrong: done$/m);
   expect(stdout).toMatch(/^hn-thread +3 +2 +0 \(0%\) +2 \(100%\)$/m);
   expect(stdout).toMatch(/^lesswrong +5 +5 +2 \(40%\) +5 \(100%\)$/m);
 
