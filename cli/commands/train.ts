@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { type Lesson, learn } from '../../activities/classify/learn/learn.ts';
@@ -35,7 +36,13 @@ export async function train(corpus: string | undefined, options: Options): Promi
   }
 }
 
-async function rebuild(examples: Example[], output = fileURLToPath(SHIPPED_WEIGHTS)): Promise<void> {
+/** In a checkout, the file that is built from, since the next build replaces the copy in dist/. */
+function defaultOutput(): string {
+  const source = new URL(SHIPPED_WEIGHTS.href.replace(/^(.*)\/dist(?=\/activities\/)/, '$1'));
+  return fileURLToPath(existsSync(source) ? source : SHIPPED_WEIGHTS);
+}
+
+async function rebuild(examples: Example[], output = defaultOutput()): Promise<void> {
   const weights = trainModel(examples);
   await writeFile(output, `${JSON.stringify(weights, null, 1)}\n`).catch((error: NodeJS.ErrnoException) => {
     throw new UserError(`Cannot write ${output} (${error.code}); name another file with --output.`);
