@@ -74,7 +74,7 @@ function explicitSource(source: string, pageScheme: string): string[] {
   const [matched, scheme, host, port, path = '/'] = HOST_SOURCE.exec(source) ?? [];
   // An embedder is matched as an origin, whose path is always "/".
   if (!matched || !/^\/([?#]|$)/.test(path)) return [];
-  return [`${scheme ? `${scheme}:` : pageScheme}//${host}${port ? `:${port}` : ''}`];
+  return [`${scheme ? `${scheme}:` : pageScheme}//${host}${port ? `:${Number(port) || port}` : ''}`];
 }
 
 function sourceMatches(source: string, embedder: URL): boolean {

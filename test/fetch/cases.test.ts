@@ -43,6 +43,7 @@ const moreCases: [string, Record<string, Route>, object][] = [
   ['redirect-without-location', { '/': { ...page(HTML), status: 302 } }, PAGE],
   ['redirect-to-bare-query', { '/': redirect('/?'), '/?': page(HTML) }, PAGE],
   ['xfo-comma-in-quotes', { '/': page(HTML, ['X-Frame-Options', '"a,deny,b"']) }, { embeddable: true }],
+  ['ancestors-padded-port', { '/': page(HTML, [CSP, 'frame-ancestors feed.example:0443']) }, { embeddable: true }],
   ['ancestors-not-ascii', { '/': page(HTML, [CSP, "frame-ancestors 'none' é"]) }, { embeddable: true }],
   [
     'ancestors-after-a-long-policy',
