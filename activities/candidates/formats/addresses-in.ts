@@ -3,7 +3,7 @@ import { MARKDOWN_LINK } from '../plain-text.ts';
 import { isAddress } from './entry.ts';
 
 const HTML_LINK = /<a\s[^<>]{0,2000}?href\s*=\s*["']?(?<href>[^"'\s>]*)[^<>]*>(?:[^<]*<\/a>)?|<(?:img|source)\s[^<>]*>/;
-const TYPED_URL = /(?<typed>\bhttps?:\/\/[^\s<>"`|“”,;/]+(?:\/(?:(?![,;]https?:\/\/)[^\s<>"`|“”])*)?)/;
+const TYPED_URL = /(?<typed>\bhttps?:\/\/[^\s<>"`|“”,;，；、/]+(?:\/(?:(?![,;，；、]https?:\/\/)[^\s<>"`|“”])*)?)/;
 const LINK = new RegExp([MARKDOWN_LINK, HTML_LINK, TYPED_URL].map(({ source }) => source).join('|'), 'gi');
 
 /** The targets of the Markdown links, HTML links and typed URLs in a line, without images or links within the page. */
@@ -33,7 +33,7 @@ function unescaped(target: string): string {
 }
 
 function withoutPunctuation(url: string): string {
-  const trimmed = url.replace(/[.,;:!?*'’\]]{1,20}$/, '');
+  const trimmed = url.replace(/[.,;:!?*'’\]}]{1,20}$/, '');
   const isUnbalanced = trimmed.endsWith(')') && !trimmed.includes('(');
   return isUnbalanced ? trimmed.replace(/[.,;:!?*)]{1,20}$/, '') : trimmed;
 }

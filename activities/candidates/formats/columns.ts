@@ -28,6 +28,11 @@ export function namesAddresses(name: string): boolean {
   return key === 'url' || SITE_NAME.test(key) || FEED_NAME.test(key);
 }
 
+/** Whether a field says where its site was found. */
+export function namesOrigin(name: string): boolean {
+  return SOURCE_NAME.test(canonical(name)) || SOURCE_URL_NAME.test(canonical(name));
+}
+
 export function holdsAddress(cell: string): boolean {
   return isAddress(cell) || (/^\s*(?:\[|<a |=hyperlink)/i.test(cell) && linksIn(cell).length > 0);
 }
@@ -42,7 +47,8 @@ export function chooseColumns(header: string[], sample: string[][], requested?: 
   if (header.length === 0) Object.assign(found, unnamedSources(columns));
   if (requested !== undefined) return { ...found, feed: -1, url: requestedColumn(columns, requested) };
   const others = columns.filter(({ at }) => at !== found.source && at !== found.sourceUrl);
-  return { ...found, url: addressColumn(others, columns) };
+  const present = columns.filter((column) => column.filled > 0 || others.includes(column));
+  return { ...found, url: addressColumn(others, present) };
 }
 
 interface Column {

@@ -9,6 +9,8 @@ export interface Row {
 
 /** A quote still open after this many lines is taken for a stray one. */
 const MAX_LINES_IN_ROW = 1000;
+/** Database shells draw lines between their rows. */
+const EMPTY_OR_RULE = /^[\s+\u2500-\u257f-]*$/;
 
 /**
  * Turns lines into rows of cells, without comments or empty rows. It finds the end of each row itself, since
@@ -51,7 +53,7 @@ export class DelimitedRows {
     }
     this.#waiting = lines.slice(at);
     this.#parse(quoted);
-    return rows.filter((row) => 'problem' in row || row.cells.some((cell) => cell.trim() !== ''));
+    return rows.filter((row) => 'problem' in row || !row.cells.every((cell) => EMPTY_OR_RULE.test(cell)));
   }
 
   #quotedRow(

@@ -46,7 +46,7 @@ function bare(address: string): string {
   return address
     .trim()
     .replace(/[,;]{1,100}$/, '')
-    .replace(/^["'`<“‘](.*)["'`>”’]$/, '$1')
+    .replace(/^=?["'`<“‘](.*)["'`>”’]$/, '$1')
     .replace(/^\((.*)\)$|^\[([^:]*|https?:.*)\]$/, '$1$2')
     .replace(/^feed:(?:\/\/)?/i, '');
 }

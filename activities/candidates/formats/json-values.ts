@@ -14,6 +14,7 @@ export async function* splitJson(pieces: AsyncIterable<string>, isArray: boolean
   let line = 1;
   let depth = 0;
   let state: 'code' | 'string' | 'escape' | 'comment' = 'code';
+  let quote = '"';
 
   const append = (text: string): void => {
     if (row && row.text.length <= limit) row.text += text;
@@ -36,7 +37,7 @@ export async function* splitJson(pieces: AsyncIterable<string>, isArray: boolean
         // No JSON string spans lines, so a missing quote spoils nothing after this one.
         state = 'code';
       } else if (state === 'string') {
-        if (char === '"') state = 'code';
+        if (char === quote) state = 'code';
         else if (char === '\\') state = 'escape';
       } else if (state === 'escape') state = 'string';
       else if (state === 'comment' || char <= ' ' || char === '\ufeff') continue;
@@ -47,7 +48,7 @@ export async function* splitJson(pieces: AsyncIterable<string>, isArray: boolean
         if (char === ']') depth = 0;
       } else {
         if (!row) [row, start] = [{ line, text: '' }, at];
-        if (char === '"') state = 'string';
+        if (char === '"' || char === "'") [state, quote] = ['string', char];
         else if (char === '{' || char === '[') depth++;
         else if ((char === '}' || char === ']') && depth > rowDepth && --depth === rowDepth) {
           finish(piece.slice(start, at + 1));

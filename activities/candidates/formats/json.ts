@@ -2,17 +2,17 @@ import type { BadRow } from '../candidate.ts';
 import { peek } from '../peek.ts';
 import { type Columns, canonical, chooseColumns, namesAddresses } from './columns.ts';
 import { type Entry, quote } from './entry.ts';
+import { type Fields, recordsIn } from './json-records.ts';
 import { isComment, type Line } from './lines.ts';
 import { rowEntries } from './row.ts';
 
 interface JsonRecord {
   line: number;
-  fields: Record<string, unknown>;
+  fields: Fields;
 }
 
 const SAMPLE_RECORDS = 200;
 const MAX_FIELDS = 500;
-const MAX_DEPTH = 50;
 
 /** Reads JSON texts as the rows of a table whose columns are their keys. */
 export async function* readJson(texts: AsyncIterable<(Line | BadRow)[]>, column?: string): AsyncIterable<Entry[]> {
@@ -67,37 +67,19 @@ async function* parseRecords(
   }
 }
 
-/** Python writes NaN for a missing number, and people leave commas and comments behind. */
+/** Python writes NaN and None, and single quotes when it prints. People leave commas and comments behind. */
 function parseLeniently(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
-    const slip = /("[^"\\]*(?:\\.[^"\\]*)*"?)|(NaN|-?Infinity)|,(?=\s*[}\]])|\/\/.*/g;
-    return JSON.parse(text.replace(slip, (_, string, number) => string ?? (number ? 'null' : '')));
+    const slip =
+      /("[^"\\]*(?:\\.[^"\\]*)*"?)|(?<!\\)'([^'\\]*(?:\\.[^'\\]*)*)'|(NaN|nan|-?Infinity|None|True|False)|,(?=\s*[}\]])|\/\/.*/g;
+    const mend = (_: string, string?: string, singleQuoted?: string, word?: string): string =>
+      singleQuoted === undefined
+        ? (string ?? (word ? 'null' : ''))
+        : JSON.stringify(singleQuoted.replace(/\\(.)/g, '$1'));
+    return JSON.parse(text.replace(slip, mend));
   }
-}
-
-/** A value is one record, unless it is a wrapper such as {"sites": [...]} or a folder of bookmarks. */
-function recordsIn(value: unknown, isWanted: (name: string) => boolean, depth = 0): Record<string, unknown>[] {
-  if (!isObject(value)) return [{ url: value }];
-  if ('url' in value || depth > MAX_DEPTH) return [value];
-  const within = (values: unknown[]): Record<string, unknown>[] =>
-    values.flatMap((inner) => recordsIn(inner, isWanted, depth + 1));
-
-  if (Array.isArray(value.children)) return within(value.children);
-  if (isObject(value.roots)) return within(Object.values(value.roots).filter(isObject));
-  if (/^text\/x-moz-place-/.test(String(value.type))) return [];
-  if (Object.entries(value).some(([name, field]) => isWanted(name) && !Array.isArray(field))) return [value];
-  const lists = Object.entries(value).flatMap(([name, field]) =>
-    Array.isArray(field) && (isWanted(name) || field.some((item) => isObject(item) || /^https?:/.test(item)))
-      ? field
-      : [],
-  );
-  return lists.length > 0 ? within(lists) : [value];
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null;
 }
 
 function cellOf(value: unknown): string {

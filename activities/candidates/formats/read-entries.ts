@@ -7,6 +7,7 @@ import { splitJson } from './json-values.ts';
 import { isComment, type Line, splitLines } from './lines.ts';
 import { readMarkdown, TABLE_RULE } from './markdown.ts';
 import { readMarkup } from './markup.ts';
+import { isQuotedHeader, unquoteRow, unquoteRows } from './quoted-rows.ts';
 import { findTable, readTable } from './table.ts';
 import { BULLET, noSuchColumn, readText } from './text.ts';
 
@@ -39,6 +40,9 @@ function readerFor(
   const json = jsonKind(content);
   if (json) return readJson(json === 'lines' ? splitLines(text) : splitJson(text, json === 'array'), column);
 
+  const unwrapped = isQuotedHeader(content[0]) && findTable(lines.map(unquoteRow), column);
+  if (unwrapped) return readTable(unquoteRows(splitLines(text)), unwrapped, column);
+
   const isMarkdown = /\.(?:md|markdown)(?:\.gz)?$/i.test(name) || lines.some(({ text }) => isMarkdownLine(text));
   const table = content.some((text) => TABLE_RULE.test(text)) ? undefined : findTable(lines, column);
   // Prose has commas too, so in what looks like Markdown only a header that names its columns makes a table.
@@ -58,9 +62,9 @@ function markupKind(head: string, [first = '']: string[]): 'opml' | 'html' | und
 
 function jsonKind(content: string[]): 'array' | 'objects' | 'lines' | undefined {
   const [first = '', second = ''] = content;
-  if (/^\[\s*(?:[{\]]|\[?\s*"[^"]*"\s*(?:[,\]]|$)|\[?$)/.test(first)) return 'array';
-  const opensObject = /^\{\s*(?:["}]|$)/.test(first);
-  const objectLines = content.filter((text) => /^\{\s*".*\},?$/.test(text)).length;
+  if (/^\[\s*(?:[{\]]|\[?\s*(?:"[^"]*"|'[^']*')\s*(?:[,\]]|$)|\[?$)/.test(first)) return 'array';
+  const opensObject = /^\{\s*(?:["'}]|$)/.test(first);
+  const objectLines = content.filter((text) => /^\{\s*["'].*\},?$/.test(text)).length;
   if (opensObject && (second === '' || /[{[,]$/.test(first.replace(/\},$/, '')))) return 'objects';
   return opensObject || objectLines * 2 >= Math.max(1, content.length) ? 'lines' : undefined;
 }

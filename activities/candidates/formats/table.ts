@@ -82,13 +82,15 @@ function findHeader(rows: Row[], column?: string): Row | undefined {
     canonical(cell) === 'url' ||
     (column !== undefined && /\D/.test(column) && canonical(cell) === canonical(column)) ||
     (namesAddresses(cell) && data.some(({ cells }) => holdsAddress(cells[at] ?? '')));
+  // pandas and R leave the name of their first column empty.
+  const isWideEnough = (row: Row): boolean => filledCells(row) >= Math.min(2, widest) || row.cells[0] === '';
   // A header of unknown names must not be a first row whose address is missing or mistyped.
   const isUnlikeData = ({ line, cells }: Row): boolean =>
     line < (data[0]?.line ?? Infinity) &&
     !cells.some((cell, at) => cell.includes(':/') || (cell !== '' && data.some((row) => row.cells[at] === cell)));
 
   return (
-    fullestFirst.find((row) => filledCells(row) >= Math.min(2, widest) && row.cells.some(namesColumn)) ??
+    fullestFirst.find((row) => isWideEnough(row) && row.cells.some(namesColumn)) ??
     fullestFirst.find((row) => filledCells(row) > 1 && isUnlikeData(row))
   );
 }

@@ -5,7 +5,9 @@ import { canonical, namesAddresses } from './columns.ts';
 import { type Entry, quote, toEntry } from './entry.ts';
 import { isComment, type Line, MAX_TITLE_ROWS } from './lines.ts';
 
-export const BULLET = /^\s*(?:[-*+•]|\d+[.)])\s+(?:\[[ xX]\]\s+)?/;
+export const BULLET = /^\s*(?:[-*+•>]|\d+[.)])\s+(?:\[[ xX]\]\s+)?/;
+// As in YAML, or a log.
+const ORIGIN_FIELD = /\bsource[_ -]?url["']?\s*[:=]\s*\S+/i;
 const PATH_WITH_SPACES = /^https?:\/\/[^\s/]+\/\S*[^\s/,;](?: [\w~][^\s:]*)+\.(?:html?|php)$/i;
 
 /** One address a line, perhaps with a bullet before it, a remark after it or a heading above. */
@@ -48,8 +50,9 @@ export function noSuchColumn(column: string): ListError {
 }
 
 function lineEntries({ line, text }: Line): Entry[] {
-  const item = text.replace(BULLET, '').trim();
-  if (!/\s|\]\(|[,;|]https?:/.test(item) || PATH_WITH_SPACES.test(item)) {
+  const item = text.replace(BULLET, '').replace(ORIGIN_FIELD, '').trim();
+  if (item === '' && ORIGIN_FIELD.test(text)) return [];
+  if (!/\s|\]\(|[,;|，；、]https?:/.test(item) || PATH_WITH_SPACES.test(item)) {
     const entry = toEntry(line, item);
     if ('url' in entry || !/[,;]/.test(item)) return [entry];
   }
