@@ -7,23 +7,26 @@ const BAR_WIDTH = 12;
 const RATE_WINDOW_MS = 30_000;
 // Where there is no terminal to redraw, as in a log file.
 const LINE_EVERY_MS = 5_000;
+// A notice comes and goes with each round of retries.
+const REPEAT_NOTICE_AFTER_MS = 60_000;
 
 /** A bar with rate, time left and counts by outcome. */
 export class ProgressBar {
   readonly #samples: { at: number; fetched: number }[] = [];
   #lastLineAt = Number.NEGATIVE_INFINITY;
-  #lastNotice: string | undefined;
+  #lastNotice = { text: '', at: 0 };
 
   show(progress: Progress): void {
     const notice =
       progress.state === 'paused'
         ? 'Paused; homescroll resume continues it.'
         : (progress.message ?? progress.llm?.trouble);
-    if (notice && notice !== this.#lastNotice && progress.state !== 'stalled') say(notice);
-    this.#lastNotice = notice;
-
     const now = performance.now();
-    const line = progressLine(progress, this.#rate(now, progress));
+    const isNews = notice !== this.#lastNotice.text || now - this.#lastNotice.at > REPEAT_NOTICE_AFTER_MS;
+    if (notice && isNews && progress.state !== 'stalled') say(notice);
+    if (notice) this.#lastNotice = { text: notice, at: now };
+
+    const line = progressLine(progress, this.#rate(now, progress), process.stderr.columns || undefined);
     showStatus(line);
     if (process.stderr.isTTY || progress.candidates === 0 || now - this.#lastLineAt < LINE_EVERY_MS) return;
     this.#lastLineAt = now;
@@ -44,20 +47,24 @@ export class ProgressBar {
   }
 }
 
-export function progressLine(progress: Progress, perSecond: number): string {
+/** Leaves out the last parts until it fits, since a number that is cut short reads as another. */
+export function progressLine(progress: Progress, perSecond: number, columns = Infinity): string {
   const { candidates, pending, accepted, rejected, harvest, state, llm } = progress;
   const settled = candidates - pending;
   const filled = Math.floor((BAR_WIDTH * settled) / (candidates || 1));
   const canEstimate = state === 'crawling' && harvest.done && perSecond > 0;
   const commonest = Object.entries(rejected).map(([reason, number]) => `${count(number)} ${reason}`);
-  return [
+  const parts = [
     `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${count(settled)}/${count(candidates)}${harvest.done ? '' : '+'}`,
     `${count(Math.round(perSecond))}/s`,
     canEstimate ? `${duration(pending / perSecond)} left` : state,
     `${count(accepted)} accepted, ${count(settled - accepted)} rejected`,
     ...(llm ? [`LLM ${count(llm.tokens)} tokens, ${describeCost(llm)}`] : []),
-    commonest.length > 0 ? `(${commonest.slice(0, 3).join(', ')})` : '',
-  ].join('  ');
+  ];
+  const withReasons = [3, 2, 1].map((n) => [...parts, `(${commonest.slice(0, n).join(', ')})`]);
+  const shortened = parts.map((_, dropped) => parts.slice(0, parts.length - dropped));
+  const lines = [...(commonest.length > 0 ? withReasons : []), ...shortened].map((line) => line.join('  '));
+  return lines.find(({ length }) => length < columns) ?? '';
 }
 
 export function outcomeTable({ candidates, accepted, rejected, known, pending, llm }: Counts): string {
