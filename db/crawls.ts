@@ -39,13 +39,13 @@ export async function openCrawl(db: Db, { workflowId, firstRunId, source, label 
   return id;
 }
 
-/** The latest crawl of each workflow id, newest first. */
+/** The latest crawl of each workflow id, newest first. Rechecks that readers asked for would crowd out the rest. */
 export function latestCrawls(db: Db, limit: number): Promise<Crawl[]> {
   return db
     .selectFrom('crawls')
     .select(['id', 'workflow_id as workflowId', 'first_run_id as firstRunId', 'source', 'label'])
     .select('started_at as startedAt')
-    .where('id', 'in', sql<number>`(select max(id) from crawls group by workflow_id)`)
+    .where('id', 'in', sql<number>`(select max(id) from crawls where workflow_id !~ '^recheck-[0-9]+$' group by workflow_id)`)
     .orderBy('id', 'desc')
     .limit(limit)
     .execute();

@@ -13,13 +13,13 @@ export interface RetryQuery {
   limit: number;
 }
 
-/** Oldest first. A duplicate led to a site, and so has nothing to gain. */
+/** Oldest first. One that has led to a site, as a duplicate has, has nothing to gain. */
 export async function rejectedIds(db: Db, query: RetryQuery): Promise<number[]> {
   const { crawlId, reasons, olderThanDays = 0, keys, limit } = query;
   const { rows } = await sql<{ ids: number[] }>`
     select to_json(array(
       select id from candidates c
-      where status = 'rejected' and reason <> 'duplicate' and recheck_of is null
+      where status = 'rejected' and site_id is null and recheck_of is null
         and checked_at < (select started_at from crawls where id = ${crawlId}) - ${olderThanDays} * interval '1 day'
         ${reasons ? sql`and reason = any(${reasons})` : sql``} ${keys ? sql`and key = any(${keys}::uuid[])` : sql``}
       order by checked_at, id limit ${limit}

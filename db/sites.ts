@@ -97,6 +97,14 @@ export async function countSites(db: Db): Promise<number> {
   return count;
 }
 
+/** Stored sites that are out of the feed, by reason, commonest first. */
+export async function countLapses(db: Db): Promise<Record<string, number>> {
+  const { rows } = await sql<{ lapse: string; count: number }>`
+    select lapse, count(*) from sites where lapse is not null and not (lapse = 'not-personal' and decision is true)
+    group by lapse order by count desc, lapse`.execute(db);
+  return Object.fromEntries(rows.map(({ lapse, count }) => [lapse, count]));
+}
+
 /** Addresses that answered most recently. */
 export async function latestCrawledUrls(db: Db, limit: number): Promise<string[]> {
   const { rows } = await sql<{ url: string }>`

@@ -49,10 +49,9 @@ export function createRecheckActivities(
           );
           for (const row of chunk) {
             const site = sites.get(row.id);
-            if (!site) throw new Error(`The site that candidate ${row.id} stands for has been deleted.`);
             const page = pages.get(row.id);
-            found.push(compare(row, page && JSON.parse(page.toString()), site, standards));
-            siteIds.push(site.siteId);
+            found.push(site ? compare(row, page && JSON.parse(page.toString()), site, standards) : deleted(row.id));
+            if (site) siteIds.push(site.siteId);
           }
         }
 
@@ -64,5 +63,11 @@ export function createRecheckActivities(
       }),
   };
 }
+
+/** The operator may delete a site while it waits for its recheck. */
+const deleted = (id: number): Comparison => ({
+  settlement: { id, status: 'rejected', reason: 'inconclusive' },
+  isFamiliar: false,
+});
 
 const idsOf = (rows: { id: number }[]): number[] => rows.map(({ id }) => id);

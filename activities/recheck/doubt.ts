@@ -25,26 +25,30 @@ const NO_ANSWER = [
   ...['timeout', 'tls', 'tls-chain', 'bad-response', 'slow'],
 ];
 
-// Even a site that the operator vouches for must not take on a portal's text.
-const isAdverse = ({ status }: Settlement): boolean => status !== 'pending';
+// Acceptance too, as a site that the operator vouches for must not take on a portal's text.
+const isAdverse = ({ settlement, isFamiliar }: Comparison): boolean => !isFamiliar && settlement.status !== 'pending';
 
 /** A batch's settlements, with `inconclusive` in place of those that may be our own fault. */
 export async function withoutDoubtful(court: Court, found: Comparison[], siteIds: number[]): Promise<Settlement[]> {
-  const settlements = found.map(({ settlement }) => settlement);
-  const adverse = settlements.filter(isAdverse);
-  if (adverse.length === 0 || found.some(({ isFamiliar }) => isFamiliar)) return settlements;
+  const asFound = found.map(({ settlement }) => settlement);
+  const adverse = found.filter(isAdverse).length;
+  const familiar = found.filter(({ isFamiliar }) => isFamiliar).length;
+  // A few familiar sites are not enough, since a fault may have begun after they answered.
+  if (familiar >= adverse) return asFound;
 
   const witnesses = await pickWitnesses(court.db, siteIds, WITNESSES);
+  if (witnesses.length === 0 && familiar > 0) return asFound;
   // The first is nearly always enough.
   for (const asked of [witnesses.slice(0, 1), witnesses.slice(1)]) {
-    if ((await Promise.all(asked.map((site) => answersAsItself(court, site)))).includes(true)) return settlements;
+    if ((await Promise.all(asked.map((site) => answersAsItself(court, site)))).includes(true)) return asFound;
   }
-  const doubtsAll = adverse.length + witnesses.length >= TOO_MANY_FOR_CHANCE;
-  return settlements.map((it) =>
-    isAdverse(it) && (doubtsAll || (it.status === 'rejected' && NO_ANSWER.includes(it.reason)))
-      ? { id: it.id, status: 'rejected', reason: 'inconclusive' }
-      : it,
-  );
+  const doubtsAll = adverse + witnesses.length >= TOO_MANY_FOR_CHANCE;
+  return found.map((it) => {
+    const { settlement } = it;
+    const isUnanswered = settlement.status === 'rejected' && NO_ANSWER.includes(settlement.reason);
+    const isDoubted = isAdverse(it) && (doubtsAll || isUnanswered);
+    return isDoubted ? { id: settlement.id, status: 'rejected', reason: 'inconclusive' } : settlement;
+  });
 }
 
 async function answersAsItself({ fetcher, converter, model }: Court, { url, text }: Remembered): Promise<boolean> {

@@ -5,7 +5,7 @@ import type { ApiSettings } from '../settings.ts';
 import { type Html, html } from './html.ts';
 import { outcomeOf, standingOf } from './standing.ts';
 
-const DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'long', timeZone: 'UTC' });
+const DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeZone: 'UTC' });
 
 export function finding(record: AddressRecord, check: OwnerCheck | undefined, settings: ApiSettings): Html {
   const { tone, headline, why } = standingOf(record, settings);

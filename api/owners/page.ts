@@ -7,7 +7,7 @@ import { street } from './street.ts';
 
 export interface PageFrame {
   settings: ApiSettings;
-  feedStylesheet?: string;
+  assets: { stylesheet?: string; logo?: string };
   canCheck: boolean;
 }
 
@@ -26,13 +26,13 @@ export const page = (frame: PageFrame, { typed, record, check, problem }: PageCo
     <meta name="color-scheme" content="light dark">
     ${typed && html`<meta name="robots" content="noindex">`}
     <title>For site owners · homescroll</title>
-    <link rel="icon" href="/favicon.svg" type="image/svg+xml">
-    ${frame.feedStylesheet && html`<link rel="stylesheet" href="${frame.feedStylesheet}">`}
+    <link rel="icon" href="${frame.assets.logo}" type="image/svg+xml">
+    <link rel="stylesheet" href="${frame.assets.stylesheet}">
     <link rel="stylesheet" href="/crawler/style.css">
   </head>
   <body>
     <header>
-      <a class="brand" href="/crawler"><img src="/favicon.svg" alt="" width="22" height="22">homescroll</a>
+      <a class="brand" href="/crawler"><img src="${frame.assets.logo}" alt="" width="22" height="22">homescroll</a>
       <a class="link" href="/">Open the feed</a>
     </header>
     <main>

@@ -14,7 +14,7 @@ import { CRAWL_QUEUE } from '../../workflows/messages.ts';
 import type { ApiParts } from '../app.ts';
 import { ApiError, MAX_BODY_KB, STATUSES } from '../http/errors.ts';
 import { limitRate, sameOriginOnly } from '../http/security.ts';
-import { type PageContent, page } from './page.ts';
+import { type PageContent, type PageFrame, page } from './page.ts';
 
 const CHECKS_PER_CLIENT = 30;
 // Addresses an hour. Anybody can make up addresses, so those share a smaller limit, across a whole platform.
@@ -26,9 +26,9 @@ const WATCH_MS = 3 * 60_000;
 
 /** The public pages for site owners, under /crawler. They need no script, and only the POST reaches out to a site. */
 export function ownerPages({ db, settings, temporal, log }: ApiParts): Router {
-  const feedStylesheet = findFeedStylesheet();
+  const assets = findFeedAssets();
   const send = (response: Response, content: PageContent): void => {
-    const frame = { settings, feedStylesheet, canCheck: temporal !== undefined };
+    const frame = { settings, assets, canCheck: temporal !== undefined };
     response.set('cache-control', 'no-store').type('html').send(page(frame, content).markup);
   };
 
@@ -119,7 +119,8 @@ function typedIn({ method, body, query }: Request): string {
   return typeof url === 'string' ? url.trim() : '';
 }
 
-/** The feed's own, for its fonts, colours and controls. Its name changes with each build. */
-function findFeedStylesheet(): string | undefined {
-  return /\/assets\/[\w.-]+\.css/.exec(readFileSync(new URL('../../web/index.html', import.meta.url), 'utf8'))?.[0];
+/** The feed's own, whose names change with each build. Its stylesheet gives the fonts, colours and controls. */
+function findFeedAssets(): PageFrame['assets'] {
+  const index = readFileSync(new URL('../../web/index.html', import.meta.url), 'utf8');
+  return { stylesheet: /\/assets\/[\w.-]+\.css/.exec(index)?.[0], logo: /\/assets\/[\w.-]+\.svg/.exec(index)?.[0] };
 }

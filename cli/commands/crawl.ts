@@ -16,6 +16,11 @@ import { connectServices } from '../services/connect.ts';
 import { readServiceSettings } from '../settings/services.ts';
 import { readWorkerSettings, remindOfContact } from '../settings/worker.ts';
 
+const NOTHING_TO: Record<string, string> = {
+  recheck: 'No stored site is due or has such an address. Hidden, blocked and removed sites are not rechecked.',
+  retry: 'No rejected candidate matches.',
+};
+
 export async function crawl(
   what: string | Revisit,
   options: CrawlOptions & { json?: boolean; detach?: boolean },
@@ -69,6 +74,7 @@ export async function crawl(
     process.exitCode = INTERRUPTED;
   }
   if (open.length > 0) return;
+  if (targets.revisit && endings[0]?.progress?.candidates === 0) say(NOTHING_TO[targets.revisit.source] ?? '');
   const unfinished = endings.filter(({ problem }) => problem);
   if (isSeveral) {
     const total = totalOf(endings.flatMap(({ progress }) => progress ?? []));

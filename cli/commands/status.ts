@@ -1,5 +1,5 @@
 import { latestCrawls, readCounts } from '../../db/crawls.ts';
-import { countSites } from '../../db/sites.ts';
+import { countLapses, countSites } from '../../db/sites.ts';
 import { type SourceYield, sourceYields } from '../../db/source-report.ts';
 import { liveWorkers } from '../../db/workers.ts';
 import type { Counts, Progress } from '../../workflows/types.ts';
@@ -7,7 +7,7 @@ import { readProgress } from '../crawls/follow.ts';
 import { runningCrawls, workflowStatus } from '../crawls/running.ts';
 import { outcomeTable } from '../output/progress.ts';
 import { harvestLine, harvestNews, yieldTable } from '../output/sources.ts';
-import { counted, printable } from '../output/terminal.ts';
+import { count, counted, printable } from '../output/terminal.ts';
 import { connectServices } from '../services/connect.ts';
 import { readServiceSettings } from '../settings/services.ts';
 
@@ -24,8 +24,9 @@ export async function status(options: { json?: boolean; exact?: boolean }): Prom
   await using cleanup = new AsyncDisposableStack();
   const { db, temporal } = await connectServices(cleanup, readServiceSettings({ strictPorts: false }));
   const { client } = temporal;
-  const [sites, workers, latest, running, sources] = await Promise.all([
+  const [sites, lapsed, workers, latest, running, sources] = await Promise.all([
     countSites(db),
+    countLapses(db),
     liveWorkers(db),
     latestCrawls(db, CRAWLS_SHOWN),
     runningCrawls(client),
@@ -44,10 +45,15 @@ export async function status(options: { json?: boolean; exact?: boolean }): Prom
   };
   const crawls = await Promise.all([...new Set([...running, ...latest.map((it) => it.workflowId)])].map(describe));
 
-  if (options.json) return console.log(JSON.stringify({ sites, workers, sources, crawls }));
+  if (options.json) return console.log(JSON.stringify({ sites, lapsed, workers, sources, crawls }));
   const summary = `${counted(sites, 'site')} stored, ${counted(workers.length, 'worker')} running.`;
   const sections = crawls.length > 0 ? crawls.map(section) : ['No crawls yet; start one with homescroll crawl hn.'];
-  console.log(printable([summary, sourcesSection(sources), ...sections].filter(Boolean).join('\n\n')));
+  console.log(printable([summary, lapsesLine(lapsed), sourcesSection(sources), ...sections].filter(Boolean).join('\n\n')));
+}
+
+function lapsesLine(lapsed: Record<string, number>): string {
+  const counts = Object.entries(lapsed).map(([reason, sites]) => `${count(sites)} ${reason}`);
+  return counts.length > 0 ? `Out of the feed: ${counts.join(', ')}.` : '';
 }
 
 function plainState(temporalStatus: string, counts: Counts | undefined): string {

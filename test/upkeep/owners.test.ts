@@ -56,6 +56,8 @@ test('the page says whether and why a site is listed, without asking the site an
   serve('sly.test', personalPage('sly').replace('Home of sly', '&lt;img src=x&gt; "home"'));
   await it.crawl(['sly', 'shop', 'gone', 'noframe'].map((name) => web.url(name)));
   const requests = web.requests.length;
+  const missing: string[] = [];
+  page.on('response', (response) => response.status() === 404 && missing.push(response.url()));
 
   expect(await lookUp(`www.sly.test:${web.port}/index.html`)).toMatch(/Listed\s+A classifier.*<img src=x> "home"/s);
   expect(await lookUp(web.url('shop'))).toContain('it is not a personal site');
@@ -67,6 +69,8 @@ test('the page says whether and why a site is listed, without asking the site an
   expect(await page.locator('h1').count()).toBe(1);
   expect(await page.locator('footer').innerText()).toContain(web.requests[0].headers['user-agent']);
   expect(web.requests).toHaveLength(requests);
+  expect(missing).toEqual([]);
+  expect(await page.locator('h1').evaluate((h1) => getComputedStyle(h1).fontFamily)).toContain('Fraunces');
 });
 
 test('an owner removes a site with no script; its text goes, it stays out, and it can come back', async () => {

@@ -55,6 +55,7 @@ test('a site leaves after failing on three days, and returns with its id, votes 
   await aDayLater();
   expect(await it.recheck(url)).toMatchObject({ rejected: { 'not-found': 1 } });
   expect(await it.feed()).not.toContain(url);
+  expect((await it.homescroll.run(['status'])).stdout).toContain('Out of the feed: 1 not-found.');
 
   it.web.routes.delete('flaky.test');
   await it.query('update rechecks set due_at = now() where due_at > now() and site_id = $1', [id]);

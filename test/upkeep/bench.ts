@@ -1,0 +1,52 @@
+// Measures the database's share of upkeep, on generated sites in a throwaway database.
+// node test/upkeep/bench.ts [SITES]
+import { claimBatch } from '../../db/claim.ts';
+import { openCrawl } from '../../db/crawls.ts';
+import { blockDomain } from '../../db/exclusions.ts';
+import { removeSites } from '../../db/owners/removal.ts';
+import { pagePattern } from '../../db/patterns.ts';
+import { admitRechecks, deleteFinished, dueSiteIds, siteAddresses } from '../../db/rechecks/due.ts';
+import { readRemembered } from '../../db/rechecks/remembered.ts';
+import { settleBatch } from '../../db/settle.ts';
+import { readWork } from '../../db/work.ts';
+import { scratchDatabase } from '../api/scratch-database.ts';
+
+const [sites = 1_000_000] = process.argv.slice(2).map(Number);
+const [SLICE, BATCH, SAMPLE] = [2_000, 500, 20_000];
+
+await using cleanup = new AsyncDisposableStack();
+const { db, pool, cpuMs } = await scratchDatabase(cleanup);
+await pool.query(`
+  insert into sites (key, url, source, checked_at)
+  select gen_random_uuid(), 'https://site' || n || '.test/', 'import', now() - (31 + random()) * interval '1 day'
+  from generate_series(1, ${sites}) n`);
+await pool.query('vacuum analyze');
+
+async function measure<T>(what: string, work: () => Promise<T>) {
+  const before = cpuMs();
+  const result = await work();
+  console.log(`${what}: ${Math.round(cpuMs() - before)} ms of Postgres CPU`);
+  return result;
+}
+
+const crawlId = await openCrawl(db, { workflowId: 'bench', firstRunId: 'bench', source: 'recheck', label: 'recheck' });
+const ids = await measure(`Order ${sites} due sites`, () => dueSiteIds(db, { crawlId, olderThanDays: 30, limit: sites }));
+await measure(`Queue ${SAMPLE}`, async () => {
+  for (let at = 0; at < SAMPLE; at += SLICE) {
+    const slice = await siteAddresses(db, ids.slice(at, at + SLICE));
+    await admitRechecks(db, crawlId, slice.map((site) => ({ ...site, host: site.url, platform: site.url })), false);
+  }
+});
+await measure(`Claim and settle ${SAMPLE}, half as 304 and half as 404`, async () => {
+  for (let n = 0; n < SAMPLE / BATCH; n++) {
+    const batchId = String(n);
+    await claimBatch(db, { batchId, crawlId, size: BATCH, ration: 200 });
+    const held = (await readWork(db, batchId)).map(({ id }) => id);
+    await readRemembered(db, held);
+    await settleBatch(db, { batchId, token: 0 },
+      held.map((id) => (id % 2 ? { id, status: 'accepted' } : { id, status: 'rejected', reason: 'not-found' })));
+    await deleteFinished(db, held);
+  }
+});
+await measure('Block a domain', () => blockDomain(db, 'site7.test'));
+await measure('Remove a site', () => removeSites(db, pagePattern(new URL('https://site8.test/'))));
