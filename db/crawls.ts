@@ -45,7 +45,11 @@ export function latestCrawls(db: Db, limit: number): Promise<Crawl[]> {
     .selectFrom('crawls')
     .select(['id', 'workflow_id as workflowId', 'first_run_id as firstRunId', 'source', 'label'])
     .select('started_at as startedAt')
-    .where('id', 'in', sql<number>`(select max(id) from crawls where workflow_id !~ '^recheck-[0-9]+$' group by workflow_id)`)
+    .where(
+      'id',
+      'in',
+      sql<number>`(select max(id) from crawls where workflow_id !~ '^recheck-[0-9]+$' group by workflow_id)`,
+    )
     .orderBy('id', 'desc')
     .limit(limit)
     .execute();

@@ -30,11 +30,18 @@ async function measure<T>(what: string, work: () => Promise<T>) {
 }
 
 const crawlId = await openCrawl(db, { workflowId: 'bench', firstRunId: 'bench', source: 'recheck', label: 'recheck' });
-const ids = await measure(`Order ${sites} due sites`, () => dueSiteIds(db, { crawlId, olderThanDays: 30, limit: sites }));
+const ids = await measure(`Order ${sites} due sites`, () =>
+  dueSiteIds(db, { crawlId, olderThanDays: 30, limit: sites }),
+);
 await measure(`Queue ${SAMPLE}`, async () => {
   for (let at = 0; at < SAMPLE; at += SLICE) {
     const slice = await siteAddresses(db, ids.slice(at, at + SLICE));
-    await admitRechecks(db, crawlId, slice.map((site) => ({ ...site, host: site.url, platform: site.url })), false);
+    await admitRechecks(
+      db,
+      crawlId,
+      slice.map((site) => ({ ...site, host: site.url, platform: site.url })),
+      false,
+    );
   }
 });
 await measure(`Claim and settle ${SAMPLE}, half as 304 and half as 404`, async () => {
@@ -43,8 +50,11 @@ await measure(`Claim and settle ${SAMPLE}, half as 304 and half as 404`, async (
     await claimBatch(db, { batchId, crawlId, size: BATCH, ration: 200 });
     const held = (await readWork(db, batchId)).map(({ id }) => id);
     await readRemembered(db, held);
-    await settleBatch(db, { batchId, token: 0 },
-      held.map((id) => (id % 2 ? { id, status: 'accepted' } : { id, status: 'rejected', reason: 'not-found' })));
+    await settleBatch(
+      db,
+      { batchId, token: 0 },
+      held.map((id) => (id % 2 ? { id, status: 'accepted' } : { id, status: 'rejected', reason: 'not-found' })),
+    );
     await deleteFinished(db, held);
   }
 });
