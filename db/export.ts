@@ -28,7 +28,11 @@ export interface ExportedSite {
 
 const PAGE = 2_000;
 
-/** Every stored site that is neither blocked nor removed, oldest first, a page at a time. */
+// A candidate that was rejected and then hidden has a row only to hold that decision.
+const isWanted = sql`s.decision is not false
+  and not (s.hidden and exists (select from reviewed_candidates where site_id = s.id))`;
+
+/** Every stored site that is not blocked, removed or decided to be not personal, oldest first, a page at a time. */
 export async function* allSites(db: Db): AsyncIterable<ExportedSite[]> {
   for (let after = 0; ; ) {
     const { rows } = await sql<ExportedSite>`
@@ -38,7 +42,7 @@ export async function* allSites(db: Db): AsyncIterable<ExportedSite[]> {
           order by f.source, f.source_url), '[]') from site_sources f where f.site_id = s.id) as sources,
         score, views, frame_policy as "framePolicy", personal_score as "personalScore",
         classified_by as "classifiedBy", response_ms as "responseMs", created_at as "createdAt"
-      from sites s where id > ${after} and ${isNotExcluded} order by id limit ${PAGE}`.execute(db);
+      from sites s where id > ${after} and ${isNotExcluded} and ${isWanted} order by id limit ${PAGE}`.execute(db);
     const last = rows.at(-1);
     if (!last) return;
     yield rows;

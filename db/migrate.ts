@@ -6,6 +6,7 @@ import * as classification from './migrations/003-classification.ts';
 import * as sources from './migrations/004-sources.ts';
 import * as feed from './migrations/005-feed.ts';
 import * as upkeep from './migrations/006-upkeep.ts';
+import * as oversight from './migrations/007-oversight.ts';
 
 const MIGRATIONS: Record<string, Migration> = {
   '001-sites': sites,
@@ -14,6 +15,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '004-sources': sources,
   '005-feed': feed,
   '006-upkeep': upkeep,
+  '007-oversight': oversight,
 };
 
 /** Safe when several processes start together: Kysely migrates in one transaction, under an advisory lock. */

@@ -14,6 +14,7 @@ export interface Tables {
     hidden: Generated<boolean>;
     lapse: string | null;
     decision: boolean | null;
+    decided_at: Date | null;
     title: Generated<string>;
     description: Generated<string>;
     language: string | null;

@@ -40,10 +40,12 @@ export function compare(row: WorkRow<Notes>, page: Page | undefined, site: Remem
   }
 
   const { verdict, needsLlm } = triage(visited, by.policy);
+  // The page of a decided site is stored whichever way the decision went. That alone says whether it is shown.
+  const isDecided = site.decision !== null;
   const settlement: Settlement =
-    needsLlm && !site.decision
+    needsLlm && !isDecided
       ? { id, status: 'judging', page: visited }
-      : settleVerdict(id, visited, { ...verdict, personal: site.decision ?? verdict.personal });
+      : settleVerdict(id, visited, { ...verdict, personal: isDecided || verdict.personal });
   return { settlement, isFamiliar: verdict.personal };
 }
 

@@ -116,6 +116,8 @@ async function listOfOne(typed: string): Promise<{ list: Buffer; url: URL }> {
 
 /** Gives the reason but never the crawler's detail, which can describe the operator's network. */
 function outcome(row: SubmissionRow, site?: Site): Pick<Submission, 'status' | 'message' | 'reason' | 'site'> {
+  if (row.overruled)
+    return { status: 'rejected', reason: 'not-personal', message: `It was not added: ${REASONS['not-personal']}.` };
   if (site) {
     const message = site.embeddable ? 'It has been added.' : 'It cannot be framed, so it appears as a link in search.';
     return { status: 'accepted', message, site };

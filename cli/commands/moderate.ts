@@ -1,6 +1,7 @@
-import { normalizeUrl } from '../../activities/candidates/normalize-url.ts';
-import { siteKey } from '../../activities/candidates/url-key.ts';
-import { reportedSites, setHidden } from '../../db/feed/reports.ts';
+import { addressOf } from '../../api/admin/address.ts';
+import { decide, findSubject, undecide } from '../../db/admin/decisions.ts';
+import { readCase } from '../../db/admin/review.ts';
+import { reportedSites } from '../../db/feed/reports.ts';
 import { UserError } from '../launcher/user-error.js';
 import { say } from '../output/terminal.ts';
 import { connectDatabase } from '../services/connect.ts';
@@ -16,13 +17,13 @@ export async function listReports(): Promise<void> {
     const counts = Object.entries(reasons).map(([reason, count]) => `${reason} ${count}`);
     console.log([reports, url, counts.join(', ')].join('\t'));
   }
-  if (sites.length === 0) say('No site that is still shown has been reported.');
+  if (sites.length === 0) say('No report is waiting.');
 }
 
-export async function hideSites(addresses: string[], hidden: boolean): Promise<void> {
-  const urls = addresses.map((typed) => {
-    const address = normalizeUrl(typed);
-    if ('url' in address) return address.url;
+export async function hideSites(given: string[], hidden: boolean): Promise<void> {
+  const addresses = given.map((typed) => {
+    const address = addressOf(typed);
+    if ('url' in address) return address;
     throw new UserError(
       `Give a site's address in place of ${JSON.stringify(typed.slice(0, 100))} (${address.problem}).`,
     );
@@ -31,10 +32,14 @@ export async function hideSites(addresses: string[], hidden: boolean): Promise<v
   await using cleanup = new AsyncDisposableStack();
   const { db } = await connectDatabase(cleanup, readServiceSettings({ strictPorts: false }));
   const unknown = [];
-  for (const url of urls) {
-    const stored = await setHidden(db, siteKey(new URL(url)), hidden);
-    if (stored) console.log(`${hidden ? 'Hid' : 'Restored'} ${stored}`);
-    else unknown.push(url);
+  for (const address of addresses) {
+    const site = await readCase(db, (await findSubject(db, address)).siteId, null);
+    if (!site) unknown.push(address.url);
+    else if (hidden === (site.verdict === 'hidden')) console.log(`${site.url} is ${hidden ? 'already' : 'not'} hidden`);
+    else {
+      await (hidden ? decide(db, address, 'hidden') : undecide(db, address));
+      console.log(`${hidden ? 'Hid' : 'Restored'} ${site.url}`);
+    }
   }
   if (unknown.length > 0)
     throw new UserError(`No site is stored at ${unknown.join(', ')}; give the address that the feed shows.`);

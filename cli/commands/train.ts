@@ -30,7 +30,7 @@ export async function train(corpus: string | undefined, options: Options): Promi
       const examples = corpus === undefined ? [] : await trainingPages(corpus);
       report(await withDatabase((db) => learn(db, { corpus: examples })));
     } else if (corpus !== undefined) await rebuild(await trainingPages(corpus), options.output);
-    else throw new UserError("Name a corpus, or add --verdicts to learn from the LLM's verdicts.");
+    else throw new UserError("Name a corpus, or add --verdicts to learn from the LLM's verdicts and your decisions.");
   } catch (error) {
     throw error instanceof CorpusError || error instanceof TrainingError ? new UserError(error.message) : error;
   }

@@ -7,12 +7,10 @@ export function addModelCommands(program: Command): void {
   program.commandsGroup('Classify:');
   program
     .command('train')
-    .description("rebuild the built-in model, or improve it from the LLM's verdicts")
+    .description("rebuild the built-in model, or improve it from the LLM's verdicts and your decisions")
     .argument('[corpus]', CORPUS)
     .option('--output <file>', 'where to write the weights')
-    .addOption(
-      new Option('--verdicts', 'learn from the stored verdicts; adopt the model if better').conflicts('output'),
-    )
+    .addOption(new Option('--verdicts', 'learn from both; adopt the model if better').conflicts('output'))
     .addOption(new Option('--reset', 'go back to the shipped model').conflicts(['output', 'verdicts']))
     .action(async (corpus, options) => (await import('../commands/train.ts')).train(corpus, options));
   program

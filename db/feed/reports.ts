@@ -7,6 +7,13 @@ export interface ReportedSite {
   reasons: Record<string, number>;
 }
 
+/** The report `r` has come since the operator last decided on its site `s`. */
+export const isOpenReport = sql`r.reported_at > coalesce(s.decided_at, '-infinity')`;
+
+/** No decision, block or recheck has taken the site `s` out already. */
+export const isWorthReview = sql`not s.hidden and s.decision is not false
+  and (s.lapse is null or (s.lapse = 'not-personal' and s.decision))`;
+
 /** False if there is no such site. */
 export async function reportSite(db: Db, visitor: string, siteId: number, reason: string): Promise<boolean> {
   const { rows } = await sql`
@@ -17,17 +24,13 @@ export async function reportSite(db: Db, visitor: string, siteId: number, reason
   return rows.length > 0;
 }
 
-/** The sites that have been reported and not hidden, most reported first. */
+/** The sites that have been reported and not dealt with, most reported first. */
 export async function reportedSites(db: Db, limit: number): Promise<ReportedSite[]> {
   const { rows } = await sql<ReportedSite>`
     select url, sum(count)::integer as reports, json_object_agg(reason, count order by count desc, reason) as reasons
-    from (select site_id, reason, count(*) from reports group by 1, 2) counts join sites on id = site_id
-    where not hidden group by id order by reports desc, id limit ${limit}`.execute(db);
+    from (
+      select s.id, url, r.reason, count(*) from reports r join sites s on s.id = site_id
+      where ${isOpenReport} and ${isWorthReview} group by s.id, r.reason
+    ) counts group by id, url order by reports desc, id limit ${limit}`.execute(db);
   return rows;
-}
-
-/** Returns the site's URL, if there is one with this key. */
-export async function setHidden(db: Db, key: string, hidden: boolean): Promise<string | undefined> {
-  const site = await db.updateTable('sites').set({ hidden }).where('key', '=', key).returning('url').executeTakeFirst();
-  return site?.url;
 }

@@ -20,10 +20,10 @@ export const UNKNOWN_LANGUAGE = 'und';
 export function inScope(scope: Scope, reach: 'few' | 'all' = 'few'): RawBuilder<boolean> {
   const { minScore, minPersonalScore, adult, topic, kind, source, language, framing } = scope;
   const conditions = [
-    sql`not s.hidden and s.score >= ${minScore}`,
-    // The operator's decision overrides the classifier, whichever came first.
+    sql`not s.hidden`,
+    // The operator's decision overrides the classifier and the votes, whichever came first.
     sql`(s.lapse is null or (s.lapse = 'not-personal' and s.decision is true))`,
-    sql`coalesce(s.decision, s.personal_score >= ${minPersonalScore}, true)`,
+    sql`coalesce(s.decision, s.score >= ${minScore} and coalesce(s.personal_score >= ${minPersonalScore}, true))`,
     !adult && sql`not s.adult`,
     framing && sql`(s.frame_policy is null or s.frame_policy = any(${framing.policies}))`,
     framing?.httpsOnly && sql`starts_with(s.url, 'https:')`,

@@ -14,6 +14,8 @@ export interface SubmissionRow {
   submittedAt: Date;
   /** Set once the address has led to a site, even one that another address found first. */
   siteId: number | null;
+  /** The operator has called its site not personal. */
+  overruled: boolean;
   rejected: boolean;
   reason: string | null;
 }
@@ -38,8 +40,9 @@ export async function deleteSubmission(db: Db, id: string): Promise<void> {
 export async function readSubmissions(db: Db, by: 'id' | 'visitor', value: string): Promise<SubmissionRow[]> {
   const { rows } = await sql<SubmissionRow>`
     select b.id, b.url, submitted_at as "submittedAt", c.reason, coalesce(c.status = 'rejected', false) as rejected,
-      coalesce(c.site_id, (select id from sites where key = b.site_key)) as "siteId"
+      s.id as "siteId", s.decision is false as overruled
     from submissions b left join candidates c on c.key = b.candidate_key
+      left join sites s on s.id = coalesce(c.site_id, (select id from sites where key = b.site_key))
     where ${sql.ref(`b.${by}`)} = ${value} order by submitted_at desc limit ${MAX_LISTED}`.execute(db);
   return rows;
 }

@@ -24,6 +24,10 @@ export interface DueSite {
 // A 304 may leave out the headers that forbid framing or indexing, so now and then the page is read whatever it says.
 const MAX_UNMODIFIED = 2;
 
+// A site that the operator has called not personal is still read once, if it never was, to be learnt from.
+const isUnreadExample = sql`s.decided_at > coalesce(s.checked_at, '-infinity')
+  and not exists (select from site_contents where site_id = s.id)`;
+
 /** Those brought forward, then those never seen, then the oldest. It scans, which is cheap once in a run. */
 export async function dueSiteIds(db: Db, { crawlId, keys, olderThanDays, limit }: DueQuery): Promise<number[]> {
   const began = sql`(select started_at from crawls where id = ${crawlId})`;
@@ -33,7 +37,7 @@ export async function dueSiteIds(db: Db, { crawlId, keys, olderThanDays, limit }
   const { rows } = await sql<{ ids: number[] }>`
     select to_json(array(
       select s.id from sites s left join rechecks r on r.site_id = s.id
-      where ${isDue} and ${isNotExcluded} and not s.hidden and s.decision is not false
+      where ${isDue} and ${isNotExcluded} and not s.hidden and (s.decision is not false or ${isUnreadExample})
         and not exists (
           select from candidates c join members m on m.candidate_id = c.id
           where c.recheck_of = s.id and m.crawl_id = ${crawlId})

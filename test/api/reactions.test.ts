@@ -1,7 +1,8 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
-import { siteKey } from '../../activities/candidates/url-key.ts';
+import { addressOf } from '../../api/admin/address.ts';
+import { decide } from '../../db/admin/decisions.ts';
 import { saveSite } from '../../db/feed/reactions.ts';
-import { reportedSites, setHidden } from '../../db/feed/reports.ts';
+import { reportedSites } from '../../db/feed/reports.ts';
 import { createFeed, type Feed, type Visitors } from './feed.ts';
 
 let feed: Feed;
@@ -46,7 +47,7 @@ test('one rule hides a site from the feed, search and leaderboard, and its thres
     { ...site, adult: true },
     { ...site, url: 'https://hidden.test/' },
   );
-  await setHidden(feed.db, siteKey(new URL('http://www.hidden.test')), true);
+  await decide(feed.db, addressOf('http://www.hidden.test'), 'hidden');
   const lists = async (it) => [await it.feed(), await it.ids('/search?q=harmonium'), await it.ids('/leaderboard')];
   expect(await lists(visitor())).toEqual(Array(3).fill([plain, doubtful]));
   const other = await feed.serve({ minScore: -3, minPersonalScore: 0.8 });

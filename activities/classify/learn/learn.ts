@@ -1,9 +1,11 @@
 import { Piscina } from 'piscina';
+import { readDecidedExamples } from '../../../db/admin/examples.ts';
 import type { Db } from '../../../db/database.ts';
 import { MAX_EXAMPLES, readExamples } from '../../../db/llm-verdicts.ts';
 import { countLessons, readAdopted, recordTraining } from '../../../db/trainings.ts';
 import { siblingModule } from '../../runtime/guarded-pool.ts';
 import type { ModelInput, Weights } from '../model/model.ts';
+import { READ_LENGTH } from '../model/reading.ts';
 import type { Example } from '../model/train.ts';
 import type { LlmSettings } from '../settings.ts';
 import type contest from './contest.ts';
@@ -18,13 +20,20 @@ export async function isLessonDue(db: Db, { learnAfter }: LlmSettings): Promise<
   return fresh >= Math.max(learnAfter, Math.min(learnt, MAX_EXAMPLES));
 }
 
-/** Trains on the latest verdicts. A model that proves better is stored, and every worker uses it from its next batch. */
+/** Trains on the latest verdicts and decisions. Every worker uses a model that proves better from its next batch. */
 export async function learn(
   db: Db,
   { corpus = [], stop }: { corpus?: Example[]; stop?: AbortSignal },
 ): Promise<Lesson> {
   const verdicts = await readExamples<ModelInput>(db);
-  const entry: Entry = { verdicts, corpus, current: (await readAdopted<Weights>(db))?.weights ?? undefined };
+  const decisions = await readDecidedExamples<ModelInput>(db, READ_LENGTH);
+  const replaced = new Set(decisions.flatMap(({ replaces }) => replaces));
+  const entry: Entry = {
+    verdicts: verdicts.filter(({ id }) => !replaced.has(id)),
+    decisions,
+    corpus,
+    current: (await readAdopted<Weights>(db))?.weights ?? undefined,
+  };
   const { lesson, weights } = await contestInThread(entry, stop);
   await recordTraining(db, verdicts.at(-1)?.id ?? 0, weights);
   return lesson;

@@ -21,6 +21,7 @@ export interface Model {
   sure: SureBand;
   /** The probability that the page is one person's own site. */
   score(page: ModelInput): number;
+  logOdds(page: ModelInput): number;
 }
 
 export const SHIPPED_WEIGHTS = new URL('./weights.json', import.meta.url);
@@ -28,22 +29,21 @@ export const SHIPPED_WEIGHTS = new URL('./weights.json', import.meta.url);
 export function loadModel(weights: Weights): Model {
   const cueWeights = PRIORS.map(([name]) => weights.cues[name] ?? 0);
   const wordWeights = new Map(Object.entries(weights.words));
-  return {
-    version: versionOf(weights),
-    sure: weights.sure,
-    score(page) {
-      const { cues, words, wordValue } = featuresOf(page);
-      const fromCues = cues.reduce((sum, value, i) => sum + value * (cueWeights[i] ?? 0), 0);
-      const fromWords = words.reduce((sum, word) => sum + (wordWeights.get(word) ?? 0), 0);
-      return sigmoid(fromCues + fromWords * wordValue);
-    },
+  const logOdds = (page: ModelInput): number => {
+    const { cues, words, wordValue } = featuresOf(page);
+    const fromCues = cues.reduce((sum, value, i) => sum + value * (cueWeights[i] ?? 0), 0);
+    const fromWords = words.reduce((sum, word) => sum + (wordWeights.get(word) ?? 0), 0);
+    return fromCues + fromWords * wordValue;
   };
+  return { version: versionOf(weights), sure: weights.sure, logOdds, score: (page) => sigmoid(logOdds(page)) };
 }
+
+export const shippedWeights = (): Weights => JSON.parse(readFileSync(SHIPPED_WEIGHTS, 'utf8'));
 
 let shipped: Model | undefined;
 
 export function shippedModel(): Model {
-  shipped ??= loadModel(JSON.parse(readFileSync(SHIPPED_WEIGHTS, 'utf8')));
+  shipped ??= loadModel(shippedWeights());
   return shipped;
 }
 

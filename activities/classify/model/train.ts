@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { featuresOf, PRIORS } from './features.ts';
 import { chooseSureBand, type Scored } from './metrics.ts';
-import type { ModelInput, Weights } from './model.ts';
+import { loadModel, type ModelInput, type Weights } from './model.ts';
 import { bisect, fitWeights, logOddsOf, type Row, sigmoid } from './regression.ts';
 
 export interface Example {
@@ -36,6 +36,27 @@ export function trainModel(examples: Example[]): Weights {
     sure: chooseSureBand(scored),
     cues: Object.fromEntries(PRIORS.map(([name, prior], i) => [name, weigh(i, prior, CUE_SPREAD)])),
     words: Object.fromEntries(vocabulary.map((word, i) => [word, weigh(PRIORS.length + i, 0, WORD_SPREAD)])),
+  };
+}
+
+/** Corrects a model by examples too few to train one, such as an operator's. What they do not touch stays as it was. */
+export function refineModel(base: Weights, examples: Example[]): Weights {
+  const { rows, vocabulary } = encode(examples);
+  const model = loadModel(base);
+  const learnt = fitWeights(
+    rows.map((row, i) => ({ ...row, offset: model.logOdds((examples[i] as Example).page) })),
+    PRIORS.length + vocabulary.length,
+  );
+  const corrected = (names: string[], from: Record<string, number>, first: number, spread: number): object => {
+    const known = new Map(Object.entries(from));
+    const weigh = (name: string, i: number): number => (known.get(name) ?? 0) + spread * (learnt[first + i] ?? 0);
+    return Object.fromEntries(names.map((name, i) => [name, Math.round(weigh(name, i) * 1000) / 1000 || 0]));
+  };
+  const cues = PRIORS.map(([name]) => name);
+  return {
+    sure: base.sure,
+    cues: { ...base.cues, ...corrected(cues, base.cues, 0, CUE_SPREAD) },
+    words: { ...base.words, ...corrected(vocabulary, base.words, PRIORS.length, WORD_SPREAD) },
   };
 }
 

@@ -1,0 +1,11 @@
+import { normalizeUrl } from '../../activities/candidates/normalize-url.ts';
+import { candidateKey, siteKey } from '../../activities/candidates/url-key.ts';
+import type { Address } from '../../db/admin/decisions.ts';
+
+/** The keys under which a typed address would be stored. */
+export function addressOf(typed: string): Address | { problem: string } {
+  const normal = normalizeUrl(typed);
+  if ('problem' in normal) return normal;
+  const url = new URL(normal.url);
+  return { url: normal.url, siteKey: siteKey(url), candidateKey: candidateKey(url) };
+}

@@ -1,0 +1,111 @@
+// What waits for the operator's word. Each queue is read from the head of an index of its own, and
+// `offset 0` keeps each join a lookup.
+import { type RawBuilder, sql } from 'kysely';
+import { type Db, transact } from '../database.ts';
+import { isOpenReport, isWorthReview } from '../feed/reports.ts';
+import { preferIndexes } from '../ledger.ts';
+import { domainPattern } from '../patterns.ts';
+import type { Verdict } from './decisions.ts';
+
+export const QUEUES = ['reported', 'downvoted', 'doubtful', 'disputed', 'decided'] as const;
+export type Queue = (typeof QUEUES)[number];
+
+/** A site, or a candidate that never became one. */
+export interface Case {
+  url: string;
+  title: string;
+  excerpt: string;
+  source: string | null;
+  /** Why the crawl turned it away, if it did. */
+  reason: string | null;
+  /** Why a recheck, a block or its owner has taken it out of the feed. */
+  lapse: string | null;
+  personalScore: number | null;
+  classifiedBy: string | null;
+  score: number;
+  adult: boolean;
+  framePolicy: string | null;
+  /** Those since the last decision, by reason. */
+  reports: Record<string, number>;
+  verdict: Verdict | null;
+}
+
+const EXCERPT_LENGTH = 600;
+
+const undecided = sql`s.decision is null and not s.hidden and s.lapse is null`;
+// The candidate `c` is undecided, and neither its host nor a domain above it is blocked.
+const unreviewed = sql`(select true from reviewed_candidates where candidate_id = c.id) is null and (
+  select true from string_to_array(c.host, '.') labels, generate_subscripts(labels, 1) n, exclusions
+  where pattern = ${domainPattern('')} || array_to_string(labels[n:], '.') limit 1) is null`;
+
+/** Rows of (site_id, candidate_id, rank), lowest rank first. */
+const HEADS: Record<Queue, (limit: number) => RawBuilder<unknown>> = {
+  reported: (limit) => sql`
+    select s.id, null::bigint, -count(*) from reports r, lateral (select * from sites where id = r.site_id offset 0) s
+    where ${isOpenReport} and ${isWorthReview} group by s.id order by 3, 1 limit ${limit}`,
+  downvoted: (limit) => sql`
+    select id, null::bigint, score from sites s where score < 0 and ${undecided} order by score, id limit ${limit}`,
+  doubtful: (limit) => sql`
+    (select id, null::bigint, abs(personal_score - 0.5) from sites s
+      where personal_score < 0.9 and ${undecided} order by 3 limit ${limit})
+    union all
+    (select null, id, abs(personal_score - 0.5) from candidates c
+      where (reason = 'unclassifiable' or (reason = 'not-personal' and personal_score > 0.1))
+        and status = 'rejected' and ${unreviewed} order by 3 limit ${limit})
+    order by 3, 1, 2 limit ${limit}`,
+  disputed: (limit) => sql`
+    select c.site_id, c.id, -v.id
+    from llm_verdicts v, lateral (select * from candidates where id = v.candidate_id offset 0) c
+    where not v.agreed and v.band is not null and case
+      when c.status = 'accepted' then (select ${undecided} from sites s where id = c.site_id)
+      else c.reason = 'not-personal' and ${unreviewed} end
+    order by v.id desc limit ${limit}`,
+  decided: (limit) => sql`
+    select id, null::bigint, -extract(epoch from decided_at) from sites
+    where decided_at is not null order by decided_at desc limit ${limit}`,
+};
+
+export const readQueue = (db: Db, queue: Queue, limit: number): Promise<Case[]> => describe(db, HEADS[queue](limit));
+
+export async function readCase(db: Db, siteId: number | null, candidateId: number | null): Promise<Case | undefined> {
+  return (await describe(db, sql`select ${siteId}::bigint, ${candidateId}::bigint, 0`))[0];
+}
+
+/** Counts no further than `limit`. */
+export async function countQueues(db: Db, limit: number): Promise<Record<Queue, number>> {
+  const counts = QUEUES.map((queue) => sql`(select count(*) from (${HEADS[queue](limit)}) head) as ${sql.ref(queue)}`);
+  const [row] = await byIndex<Record<Queue, number>>(db, sql`select ${sql.join(counts)}`);
+  return row as Record<Queue, number>;
+}
+
+const describe = (db: Db, head: RawBuilder<unknown>): Promise<Case[]> =>
+  byIndex(
+    db,
+    sql`
+      select coalesce(s.url, c.url) as url, coalesce(s.title, '') as title,
+        coalesce((select left(text, ${EXCERPT_LENGTH}) from site_contents where site_id = s.id), '') as excerpt,
+        coalesce(s.source, (select source from candidate_sources where candidate_id = c.id order by position limit 1))
+          as source,
+        case when s.id is null and c.status = 'rejected' then c.reason end as reason,
+        case when s.decision then nullif(s.lapse, 'not-personal') else s.lapse end as lapse,
+        coalesce(s.personal_score, c.personal_score) as "personalScore",
+        coalesce(s.classified_by, c.classified_by) as "classifiedBy",
+        coalesce(s.score, 0) as score, coalesce(s.adult, false) as adult, s.frame_policy as "framePolicy",
+        (select coalesce(json_object_agg(reason, count order by count desc, reason), '{}') from (
+          select r.reason, count(*) from reports r where r.site_id = s.id and ${isOpenReport} group by 1
+        ) counts) as reports,
+        case when s.hidden then 'hidden' when s.decision then 'personal' when not s.decision then 'not-personal' end
+          as verdict
+      from (${head}) head (site_id, candidate_id, rank)
+        left join lateral (select * from sites where id = head.site_id offset 0) s on true
+        left join lateral (select * from candidates where id = head.candidate_id offset 0) c on true
+      where coalesce(s.id, c.id) is not null
+      order by rank, s.id, c.id`,
+  );
+
+/** During a first crawl the statistics are those of an empty table. */
+const byIndex = <Row>(db: Db, query: RawBuilder<Row>): Promise<Row[]> =>
+  transact(db, async (tx) => {
+    await preferIndexes(tx);
+    return (await query.execute(tx)).rows;
+  });
