@@ -2,13 +2,18 @@ import type { Client } from '@temporalio/client';
 import compression from 'compression';
 import express, { type Express, type RequestHandler, Router } from 'express';
 import type { Logger } from 'pino';
+import { Registry } from 'prom-client';
 import type { Db } from '../db/database.ts';
 import { highestSiteId } from '../db/feed/sampling.ts';
 import { sharedSecret } from '../db/secrets.ts';
+import { measureIndex } from './admin/metrics.ts';
+import type { Crawler } from './admin/parts.ts';
+import { adminRouter } from './admin/router.ts';
 import { Catalogue } from './catalogue.ts';
 import { similarFeature, submissionsFeature } from './features.ts';
 import { clientFiles } from './http/client-files.ts';
 import { ApiError, MAX_BODY_KB, replyToErrors } from './http/errors.ts';
+import { observeRequests } from './http/observe.ts';
 import { describeApi } from './http/openapi.ts';
 import { mount, route } from './http/route.ts';
 import { limitRate, sameOriginOnly, securityHeaders } from './http/security.ts';
@@ -29,6 +34,9 @@ export interface ApiParts {
   log: Logger;
   /** Absent when only the feed is being served. */
   temporal?: Client;
+  crawler?: Crawler;
+  /** Shared with the worker, if this process has one. */
+  registry?: Registry;
   /** Whether the embedding workflow has been started. */
   isEmbedding?: boolean;
   /** Throws unless whatever else this process runs is working. */
@@ -40,10 +48,11 @@ const notFound: RequestHandler = ({ method }) => {
 };
 
 export async function createApp(parts: ApiParts): Promise<Express> {
-  const { db, settings, log, checkHealth } = parts;
+  const { db, settings, log, checkHealth, registry = new Registry() } = parts;
+  measureIndex(parts, registry);
   const app = express();
   app.set('trust proxy', settings.trustedProxies);
-  app.use(securityHeaders(settings.publicUrl));
+  app.use(observeRequests(log, registry), securityHeaders(settings.publicUrl));
   app.get('/healthz', async (_request, response) => {
     const ok = await Promise.all([highestSiteId(db), checkHealth?.()]).then(Boolean, () => false);
     response
@@ -52,6 +61,7 @@ export async function createApp(parts: ApiParts): Promise<Express> {
       .json({ ok });
   });
   app.use('/api', await createApi(parts), notFound);
+  app.use('/admin', adminRouter(parts, registry), notFound);
   app.use('/crawler', ownerPages(parts));
   app.use(compression(), clientFiles(), notFound);
   app.use(replyToErrors(log));

@@ -13,4 +13,6 @@ export interface ApiSettings {
   crawler?: { userAgent: string; contact?: string };
   /** The proxies whose X-Forwarded-For is believed: how many there are, or their networks. */
   trustedProxies: number | string[];
+  /** Without it, there is nothing under /admin. */
+  adminToken?: string;
 }

@@ -240,6 +240,8 @@ export interface SubmissionList {
 export type ErrorCode =
   /** 400 */
   | 'invalid-input'
+  /** 401: an admin route was asked without its token. */
+  | 'unauthorized'
   /** 403: another site's page tried to write. */
   | 'cross-site'
   /** 404 */

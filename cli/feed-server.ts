@@ -11,8 +11,8 @@ import { choosePort } from './settings/services.ts';
 
 export interface FeedServer {
   url: string;
-  /** Until this is called, every request gets a 503. */
-  open(parts: Omit<ApiParts, 'settings'>): Promise<void>;
+  /** Until this is called, every request gets a 503. `madeToken` opens the admin page when no token is set. */
+  open(parts: Omit<ApiParts, 'settings'>, madeToken?: string): Promise<void>;
 }
 
 const STARTING = JSON.stringify(new ApiError('unavailable', 'The server is starting.').body);
@@ -32,9 +32,13 @@ export async function reserveFeed(cleanup: AsyncDisposableStack, strictPorts: bo
   const settings = readApiSettings(port);
   return {
     url: settings.publicUrl.origin,
-    async open(parts) {
+    async open(parts, madeToken) {
       const isEmbedding = parts.temporal && (await keepEmbedding(parts.temporal));
-      handle = await createApp({ ...parts, settings, isEmbedding });
+      handle = await createApp({
+        ...parts,
+        settings: { ...settings, adminToken: settings.adminToken ?? madeToken },
+        isEmbedding,
+      });
       // Before the database closes under it.
       cleanup.defer(() => {
         handle = starting;

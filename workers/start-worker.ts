@@ -1,11 +1,13 @@
 import { fileURLToPath } from 'node:url';
 import { NativeConnection, type NativeConnectionOptions, Worker, type WorkerOptions } from '@temporalio/worker';
 import type { Logger } from 'pino';
+import { Registry } from 'prom-client';
 import { createLlmActivities } from '../activities/classify/llm/activities.ts';
 import type { Db } from '../db/database.ts';
 import { QUEUES, type Queue } from '../workflows/messages.ts';
 import { createCrawlQueueActivities } from './crawl-activities.ts';
 import { giveUpOnLastingFaults } from './give-up.ts';
+import { observeActivities } from './observe.ts';
 import { announceWorker } from './presence.ts';
 import type { WorkerSettings } from './settings.ts';
 import { installTemporalLogger } from './temporal-logger.ts';
@@ -15,6 +17,8 @@ export interface WorkerParts {
   temporal: { connectionOptions: NativeConnectionOptions; namespace: string };
   settings: WorkerSettings;
   log: Logger;
+  /** Where its metrics go, if anything reads them. */
+  registry?: Registry;
   /** By default, all. */
   queues?: readonly Queue[];
 }
@@ -26,7 +30,7 @@ export interface RunningWorker {
 }
 
 export async function startWorker(parts: WorkerParts): Promise<RunningWorker> {
-  const { db, temporal, settings, log, queues = QUEUES } = parts;
+  const { db, temporal, settings, log, registry = new Registry(), queues = QUEUES } = parts;
   installTemporalLogger(log);
   const cleanup = new AsyncDisposableStack();
   const connection = cleanup.adopt(await NativeConnection.connect(temporal.connectionOptions), (it) => it.close());
@@ -40,13 +44,14 @@ export async function startWorker(parts: WorkerParts): Promise<RunningWorker> {
     }),
     llm: () => ({ activities: createLlmActivities(db, settings.classify) }),
   };
+  const observe = observeActivities(db, log, registry);
   const workers = await Promise.all(
     queues.map((taskQueue) =>
       Worker.create({
         connection,
         namespace: temporal.namespace,
         taskQueue,
-        interceptors: { activity: [giveUpOnLastingFaults] },
+        interceptors: { activity: [giveUpOnLastingFaults, observe] },
         // A pause reaches a running activity on its next heartbeat.
         maxHeartbeatThrottleInterval: '2s',
         ...optionsFor[taskQueue](),

@@ -5,6 +5,7 @@ import type { ErrorBody, ErrorCode } from '../types.ts';
 
 export const STATUSES = {
   'invalid-input': 400,
+  unauthorized: 401,
   'cross-site': 403,
   'not-found': 404,
   'limit-reached': 409,

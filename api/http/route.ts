@@ -5,7 +5,7 @@ import { ApiError } from './errors.ts';
 /** One description serves Express, the checks on input and the OpenAPI document. */
 export interface Route<Params = unknown, Query = unknown, Body = unknown, Reply = unknown> {
   method: 'get' | 'post' | 'put' | 'delete';
-  /** Under /api. */
+  /** Under the router's own path, such as /api. */
   path: string;
   summary: string;
   params?: z.ZodType<Params>;

@@ -60,7 +60,10 @@ const WINDOWS_MS = { minute: 60_000, hour: 3_600_000 };
 /** Some proxies name the client's port too, which changes with each connection. */
 const withoutPort = (address: string): string => address.replace(/^\[(.*)\](?::\d+)?$|^([\d.]+):\d+$/, '$1$2');
 
-/** Counts by client address (IPv6 by network), in memory only. */
+/** The client's address or, for IPv6, its network. */
+export const clientKey = ({ ip = '' }: Request): string => ipKeyGenerator(withoutPort(ip));
+
+/** Counts by client, in memory only. */
 export function limitRate(limit: number | undefined, what: string, per: keyof typeof WINDOWS_MS): RequestHandler {
   if (limit === undefined) return (_request, _response, next) => next();
   return rateLimit({
@@ -68,7 +71,7 @@ export function limitRate(limit: number | undefined, what: string, per: keyof ty
     windowMs: WINDOWS_MS[per],
     standardHeaders: 'draft-7',
     legacyHeaders: false,
-    keyGenerator: ({ ip = '' }) => ipKeyGenerator(withoutPort(ip)),
+    keyGenerator: clientKey,
     // A mistyped address should not use up a submission. These options choose the replies that are not counted;
     // `skipFailedRequests` would also spare a client that hangs up, though its request is carried out.
     skipSuccessfulRequests: per === 'hour',

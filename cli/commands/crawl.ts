@@ -27,7 +27,7 @@ export async function crawl(
 ): Promise<void> {
   const services = readServiceSettings({ strictPorts: false });
   const settings = readWorkerSettings();
-  const log = createLog();
+  const log = createLog('warn');
   const targets: Targets =
     typeof what === 'string' ? await targetsNamed([what], options) : { lists: [], revisit: what };
 

@@ -28,5 +28,6 @@ export async function demo(options: { exit?: boolean }): Promise<void> {
     lists: [{ name: 'demo.csv', bytes: Readable.from(Buffer.from(web.listCsv)) }],
     crawlOptions: {},
     exitAfterCrawls: options.exit ?? false,
+    logLevel: 'warn',
   });
 }

@@ -1,15 +1,19 @@
+import { sharedSecret } from '../../db/secrets.ts';
 import type { WorkerSettings } from '../../workers/settings.ts';
+import { crawlerFor } from '../crawls/crawler.ts';
 import { followCrawls } from '../crawls/follow-all.ts';
 import { type CrawlOptions, startCrawls, type Targets } from '../crawls/start.ts';
 import { lackOf, targetsNamed } from '../crawls/targets.ts';
 import { reserveFeed } from '../feed-server.ts';
 import { aborted, interruption } from '../interrupt.ts';
 import { UserError } from '../launcher/user-error.js';
+import { serveMetrics } from '../metrics-server.ts';
 import { createLog } from '../output/log.ts';
 import { endingText } from '../output/sources.ts';
 import { say } from '../output/terminal.ts';
 import { runWorker } from '../run-worker.ts';
 import { connectServices } from '../services/connect.ts';
+import { readAdminToken, readTemporalUiUrl } from '../settings/api.ts';
 import { readServiceSettings, type ServiceSettings } from '../settings/services.ts';
 import { readWorkerSettings, remindOfContact } from '../settings/worker.ts';
 
@@ -19,6 +23,8 @@ export interface Deployment extends Targets {
   strictPorts: boolean;
   crawlOptions: CrawlOptions;
   exitAfterCrawls: boolean;
+  /** Unless one is set. */
+  logLevel?: string;
 }
 
 const HEALTH_DEADLINE_MS = 2_000;
@@ -36,21 +42,32 @@ export async function up(names: string[], crawlOptions: CrawlOptions): Promise<v
 /** Runs the services, a worker and the feed until Ctrl-C. */
 export async function runEverything(deployment: Deployment): Promise<void> {
   const { services, strictPorts, crawlOptions, exitAfterCrawls } = deployment;
-  const log = createLog();
+  const log = createLog(deployment.logLevel);
+  const outsideUiUrl = readTemporalUiUrl();
   const stop = interruption();
   await using cleanup = new AsyncDisposableStack();
 
   const feed = await reserveFeed(cleanup, strictPorts);
+  const { registry, url: metricsUrl } = await serveMetrics(cleanup);
   const { db, temporal } = await connectServices(cleanup, services);
   if (stop.aborted) return;
   const { client } = temporal;
-  const worker = await runWorker(cleanup, { db, temporal, settings: deployment.worker, log });
+  const worker = await runWorker(cleanup, { db, temporal, settings: deployment.worker, log, registry });
   const checkHealth = async (): Promise<void> => {
     await client.withDeadline(Date.now() + HEALTH_DEADLINE_MS, () => client.workflowService.getSystemInfo({}));
   };
-  await feed.open({ db, log, temporal: client, checkHealth });
+  const uiUrl = outsideUiUrl ?? temporal.uiUrl;
+  const setToken = readAdminToken();
+  const madeToken = setToken ? undefined : await sharedSecret(db, 'admin');
+  await feed.open(
+    { db, log, temporal: client, crawler: crawlerFor(db, client, uiUrl), registry, checkHealth },
+    madeToken,
+  );
   say(`Feed      ${feed.url}`);
-  say(`Temporal  ${[temporal.uiUrl, `(server at ${temporal.connectionOptions.address})`].join(' ').trim()}`);
+  say(`Temporal  ${[uiUrl, `(server at ${temporal.connectionOptions.address})`].join(' ').trim()}`);
+  // In the fragment, which a browser sends to nobody. A token that the operator set is theirs to keep off the screen.
+  if (setToken !== 'off') say(`Admin     ${feed.url}/admin${madeToken ? `#token=${madeToken}` : ''}`);
+  if (metricsUrl) say(`Metrics   ${metricsUrl}`);
 
   const crawlAll = async (): Promise<void> => {
     const handles = await startCrawls(db, client, deployment, crawlOptions);

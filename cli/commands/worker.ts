@@ -1,5 +1,6 @@
 import type { Queue } from '../../workflows/messages.ts';
 import { aborted, interruption } from '../interrupt.ts';
+import { serveMetrics } from '../metrics-server.ts';
 import { createLog } from '../output/log.ts';
 import { runWorker } from '../run-worker.ts';
 import { connectServices } from '../services/connect.ts';
@@ -14,8 +15,9 @@ export async function worker({ queue }: { queue?: Queue }): Promise<void> {
   remindOfContact();
 
   await using cleanup = new AsyncDisposableStack();
+  const { registry, url: metricsUrl } = await serveMetrics(cleanup);
   const { db, temporal } = await connectServices(cleanup, services);
-  const { ended } = await runWorker(cleanup, { db, temporal, settings, log, queues: queue && [queue] });
-  log.info('The worker is ready.');
+  const { ended } = await runWorker(cleanup, { db, temporal, settings, log, registry, queues: queue && [queue] });
+  log.info({ metricsUrl }, 'The worker is ready.');
   await Promise.race([aborted(stop), ended]);
 }

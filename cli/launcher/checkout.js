@@ -73,9 +73,10 @@ function bundleWorkflows() {
 }
 
 /** @returns {Promise<void>} */
-function buildClient() {
+async function buildClient() {
   const env = { ...inCheckout.env, NODE_ENV: 'production' };
-  return runStep('Building the feed', [tool('vite'), 'build', 'web'], { cwd: root, env });
+  await runStep('Building the feed', [tool('vite'), 'build', 'web'], { cwd: root, env });
+  await runStep('Building the admin page', [tool('vite'), 'build', 'web/admin'], { cwd: root, env });
 }
 
 /**

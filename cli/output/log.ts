@@ -1,19 +1,34 @@
-import { destination, type Logger, pino } from 'pino';
-import { setting } from '../settings/read.ts';
+import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
+import { secretValues, setting } from '../settings/read.ts';
 import { say } from './terminal.ts';
 
 const LEVELS = ['debug', 'info', 'warn', 'error', 'silent'];
 
 /** JSON lines for a log collector, and sentences for a person at a terminal. */
-export function createLog(): Logger {
+export function createLog(defaultLevel = 'info'): Logger {
   const level = setting('HOMESCROLL_LOG_LEVEL', `one of ${LEVELS.join(', ')}`, (text) =>
     LEVELS.find((it) => it === text),
   );
-  const output = process.stderr.isTTY ? { write: sayEntry } : destination({ dest: 2, sync: true });
-  return pino({ level: level ?? 'info', base: undefined }, output);
+  const { isTTY } = process.stderr;
+  // Whatever the message, such as a service's error that quotes the request.
+  const secrets = secretValues().map((secret) => JSON.stringify(secret).slice(1, -1));
+  const redact = (line: string): string => secrets.reduce((rest, it) => rest.replaceAll(it, '[redacted]'), line);
+  return pino(
+    {
+      level: level ?? defaultLevel,
+      base: undefined,
+      timestamp: stdTimeFunctions.isoTime,
+      formatters: { level: (label) => ({ level: label }) },
+      hooks: { streamWrite: redact },
+    },
+    isTTY ? { write: (line) => sayEntry(line, level !== undefined) } : destination({ dest: 2, sync: true }),
+  );
 }
 
-function sayEntry(line: string): void {
-  const { msg, cause, err } = JSON.parse(line);
-  say([msg, cause ?? err?.message].filter(Boolean).join(': '));
+function sayEntry(line: string, isVerbose: boolean): void {
+  const { level, time: _time, event, msg, cause, err, ...fields } = JSON.parse(line);
+  if (!event) say([msg, cause ?? err?.message].filter(Boolean).join(': '));
+  // A terminal has the progress bar, which routine events would only push about.
+  else if (isVerbose || level !== 'info')
+    say(Object.keys(fields).length > 0 ? `${msg} ${JSON.stringify(fields)}` : msg);
 }

@@ -7,7 +7,12 @@ import type { PortChoice } from '../settings/services.ts';
 export const LOOPBACK = '127.0.0.1';
 
 /** Listens on the chosen port or, if the choice allows, on another. Returns the port. */
-export async function listen(server: Server, choice: PortChoice, host = LOOPBACK): Promise<number> {
+export async function listen(
+  server: Server,
+  choice: PortChoice,
+  host = LOOPBACK,
+  hostSetting = 'HOMESCROLL_HOST',
+): Promise<number> {
   // Below the range that outgoing connections use, so that none of them takes it while its service restarts.
   const anyPort = (): number => randomInt(20_000, 32_000);
   for (let port = choice.port || anyPort(); ; port = anyPort()) {
@@ -19,7 +24,7 @@ export async function listen(server: Server, choice: PortChoice, host = LOOPBACK
       if (code === 'EACCES')
         throw new UserError(`This user may not listen on port ${port}; set ${choice.setting} to another.`);
       if (code !== 'EADDRINUSE')
-        throw new UserError(`Cannot listen on ${host} (${code}); set HOMESCROLL_HOST to an address of this machine.`);
+        throw new UserError(`Cannot listen on ${host} (${code}); set ${hostSetting} to an address of this machine.`);
       if (!choice.flexible && choice.port !== 0) {
         throw new UserError(`Port ${port} is in use; stop what is using it, or set ${choice.setting} to another port.`);
       }

@@ -17,6 +17,7 @@ export function readPublicUrl(listeningPort = port('PORT') ?? DEFAULT_PORT): URL
 export function readApiSettings(listeningPort: number): ApiSettings {
   const requests = readRateLimit() ?? 600;
   const submissions = wholeNumber('HOMESCROLL_SUBMISSION_LIMIT', 0, 1_000_000);
+  const adminToken = readAdminToken();
   return {
     publicUrl: readPublicUrl(listeningPort),
     minScore: wholeNumber('HOMESCROLL_MIN_SCORE', -1_000_000, 1_000_000) ?? 0,
@@ -26,8 +27,20 @@ export function readApiSettings(listeningPort: number): ApiSettings {
     acceptsSubmissions: submissions !== 0,
     crawler: { userAgent: readUserAgent(), contact: readContact() },
     trustedProxies: readTrustedProxies() ?? 0,
+    adminToken: adminToken === 'off' ? undefined : adminToken,
   };
 }
+
+export function readAdminToken(): string | 'off' | undefined {
+  const expected = '"off", or 16 to 256 random letters and digits, such as openssl rand -hex 32 prints';
+  return setting('HOMESCROLL_ADMIN_TOKEN', expected, (text) => {
+    if (text.toLowerCase() === 'off') return 'off';
+    return /^[!-~]{16,256}$/.test(text) ? text : undefined;
+  });
+}
+
+export const readTemporalUiUrl = (): string | undefined =>
+  httpUrl('HOMESCROLL_TEMPORAL_UI_URL', 'https://temporal.example.com')?.href.replace(/\/$/, '');
 
 function readRateLimit(): number | 'off' | undefined {
   return setting('HOMESCROLL_RATE_LIMIT', '"off", or requests a minute, such as 600', (text) => {

@@ -40,3 +40,12 @@ export function list<T>(name: string, expected: string, parseItem: (text: string
     return items.includes(undefined) ? undefined : (items as T[]);
   });
 }
+
+/** The keys, tokens and passwords in the environment. One too short to be told from an ordinary word is left out. */
+export function secretValues(): string[] {
+  const secrets = Object.entries(process.env).map(([name, value = '']) => {
+    if (name.endsWith('_URL')) return URL.parse(value)?.password ?? '';
+    return /(KEY|TOKEN|SECRET|COOKIES?|PASSWORD)$/.test(name) ? value.trim() : '';
+  });
+  return secrets.filter(({ length }) => length >= 12);
+}

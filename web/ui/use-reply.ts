@@ -5,23 +5,27 @@ export interface Reply<T> {
   /** The last answer, which stays while the next is awaited. */
   value?: T;
   error?: string;
-  ask(): void;
+  /** How many answers and errors have come. */
+  answers: number;
+  ask(): Promise<unknown>;
 }
 
 /** Asks whenever `load` changes. An answer to an earlier question is dropped. */
 export function useReply<T>(load: () => Promise<T>): Reply<T> {
-  const [reply, setReply] = useState<Omit<Reply<T>, 'ask'>>({});
+  const [reply, setReply] = useState<Omit<Reply<T>, 'ask'>>({ answers: 0 });
   const latest = useRef<Promise<T>>(undefined);
 
   const ask = useCallback(() => {
     const asked = load();
     latest.current = asked;
-    asked.then(
-      (value) => latest.current === asked && setReply({ value }),
-      (error) => latest.current === asked && setReply(({ value }) => ({ value, error: messageOf(error) })),
+    return asked.then(
+      (value) => latest.current === asked && setReply(({ answers }) => ({ value, answers: answers + 1 })),
+      (error) =>
+        latest.current === asked &&
+        setReply((last) => ({ ...last, error: messageOf(error), answers: last.answers + 1 })),
     );
   }, [load]);
-  useEffect(ask, [ask]);
+  useEffect(() => void ask(), [ask]);
 
   return { ...reply, ask };
 }

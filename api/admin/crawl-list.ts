@@ -1,0 +1,120 @@
+// Postgres has each crawl's counts, and Temporal its state. Without Temporal, the counts are still shown.
+import { type Client, WorkflowFailedError, WorkflowNotFoundError } from '@temporalio/client';
+import { LRUCache } from 'lru-cache';
+import { crawlsToShow, ERRANDS } from '../../db/admin/crawls.ts';
+import { readCounts, type Crawl as StoredCrawl } from '../../db/crawls.ts';
+import { liveWorkers } from '../../db/workers.ts';
+import { CRAWL_QUEUE, progressQuery } from '../../workflows/messages.ts';
+import type { ApiParts } from '../app.ts';
+import { funnelOf } from './funnel.ts';
+import type { Crawl, CrawlList } from './types.ts';
+
+type Standing = Pick<Crawl, 'state' | 'isOpen' | 'notes'>;
+
+const OPEN_SHOWN = 50;
+const ENDED_SHOWN = 8;
+const DEADLINE_MS = 3_000;
+const OPEN = "WorkflowType = 'crawlSource' AND ExecutionStatus = 'Running'";
+
+export const NO_TEMPORAL =
+  'This server runs without Temporal, so it shows only the counts of crawls. To start or control them, run homescroll up.';
+export const TEMPORAL_AWAY = 'Temporal does not answer, so crawls can be neither followed nor controlled just now.';
+
+const standing = (state: string, isOpen = false, notes: string[] = []): Standing => ({ state, isOpen, notes });
+
+export function crawlLister({ db, temporal, crawler }: ApiParts): () => Promise<CrawlList> {
+  const temporalUrl =
+    crawler?.uiUrl && `${crawler.uiUrl}/namespaces/${encodeURIComponent(temporal?.options.namespace ?? '')}/workflows`;
+  // An ending never changes, so Temporal is asked once.
+  const endings = new LRUCache<number, Standing>({ max: 100 });
+
+  async function present(crawl: StoredCrawl, known?: Standing): Promise<Crawl> {
+    const { id, workflowId, label, startedAt } = crawl;
+    const counts = await readCounts(db, id);
+    const { state, isOpen, notes } = known ?? standing(counts.pending > 0 ? 'unfinished' : 'settled');
+    return {
+      workflowId,
+      label,
+      startedAt: startedAt.toISOString(),
+      state,
+      isOpen,
+      notes: isOpen && counts.llm?.trouble ? [...notes, counts.llm.trouble] : notes,
+      funnel: funnelOf(counts),
+      llm: counts.llm,
+      temporalUrl: temporalUrl && known ? `${temporalUrl}/${encodeURIComponent(workflowId)}` : undefined,
+    };
+  }
+
+  async function live(client: Client): Promise<Crawl[]> {
+    const open = await soon(client, () => openCrawls(client));
+    const stored = await crawlsToShow(db, [...open.keys()], ENDED_SHOWN);
+    const hasWorker = (await liveWorkers(db, CRAWL_QUEUE)).length > 0;
+    // A crawl has no row until a worker has checked its input.
+    const unopened = [...open].filter(([workflowId]) => !stored.some((it) => it.workflowId === workflowId));
+
+    const crawls = await Promise.all([
+      ...unopened.map(async ([workflowId, startedAt]) => {
+        const crawl = { id: 0, workflowId, firstRunId: '', source: '', label: workflowId, startedAt };
+        return present(crawl, standing(hasWorker ? 'starting' : 'waiting for a worker', true));
+      }),
+      ...stored.map(async (crawl) => {
+        const ending = open.has(crawl.workflowId) ? undefined : endings.get(crawl.id);
+        const known = ending ?? (await soon(client, () => standingOf(client, crawl.workflowId, hasWorker)));
+        if (!known.isOpen) endings.set(crawl.id, known);
+        return present(crawl, known.state === 'expired' ? undefined : known);
+      }),
+    ]);
+    return crawls.toSorted((a, b) => Number(b.isOpen) - Number(a.isOpen));
+  }
+
+  return async () => {
+    const crawls = temporal && (await live(temporal).catch(() => undefined));
+    if (crawls) return { crawls, sources: crawler?.sources ?? [], temporalUrl };
+    const stored = await crawlsToShow(db, [], ENDED_SHOWN);
+    return {
+      crawls: await Promise.all(stored.map((crawl) => present(crawl))),
+      sources: [],
+      trouble: temporal ? TEMPORAL_AWAY : NO_TEMPORAL,
+    };
+  };
+}
+
+export const soon = <T>(client: Client, ask: () => Promise<T>): Promise<T> =>
+  client.withDeadline(Date.now() + DEADLINE_MS, ask);
+
+/** When each began, by workflow id. */
+async function openCrawls(client: Client): Promise<Map<string, Date>> {
+  const open = new Map<string, Date>();
+  for await (const { workflowId, startTime } of client.workflow.list({ query: OPEN })) {
+    if (!ERRANDS.some((prefix) => workflowId.startsWith(prefix))) open.set(workflowId, startTime);
+    if (open.size === OPEN_SHOWN) break;
+  }
+  return open;
+}
+
+async function standingOf(client: Client, workflowId: string, hasWorker: boolean): Promise<Standing> {
+  const handle = client.workflow.getHandle(workflowId);
+  try {
+    const { name } = (await handle.describe()).status;
+    if (name === 'FAILED') await handle.result();
+    if (name !== 'RUNNING' && name !== 'CONTINUED_AS_NEW')
+      return standing(name === 'COMPLETED' ? 'done' : name.toLowerCase().replace('_', ' '));
+  } catch (error) {
+    if (error instanceof WorkflowNotFoundError) return standing('expired');
+    if (error instanceof WorkflowFailedError) return standing('failed', false, [(error.cause ?? error).message]);
+    throw error;
+  }
+  // Only a worker can answer a query.
+  if (!hasWorker) return standing('waiting for a worker', true);
+  const progress = await handle.query(progressQuery).catch(() => undefined);
+  if (!progress) return standing('running', true);
+
+  const { state, message, harvest, failures } = progress;
+  const notes = [
+    message,
+    ...Object.values(harvest.methods ?? {}).map(({ waiting }) => waiting),
+    ...(harvest.notices ?? []),
+    ...failures.map(({ workflowId, cause }) => `${workflowId} failed: ${cause}`),
+  ];
+  return standing(state, true, [...new Set(notes.filter((note) => note !== undefined))]);
+}

@@ -1,0 +1,123 @@
+import { type Client, isGrpcServiceError, ServiceError, WorkflowNotFoundError } from '@temporalio/client';
+import type { Request } from 'express';
+import { z } from 'zod';
+import { pauseSignal, resumeSignal, retryFailedSignal } from '../../workflows/messages.ts';
+import type { ApiParts } from '../app.ts';
+import { ApiError } from '../http/errors.ts';
+import { type Route, route } from '../http/route.ts';
+import { jsonBody, text, wholeNumber } from '../inputs.ts';
+import { crawlLister, NO_TEMPORAL, soon, TEMPORAL_AWAY } from './crawl-list.ts';
+import type { CrawlTarget } from './parts.ts';
+import type { CrawlCommand, CrawlList, CrawlOptions } from './types.ts';
+
+export const UPLOAD_PATH = '/lists';
+const MAX_UPLOAD_MB = 256;
+
+const DOLLARS = 'must be from 0 to 1000000 dollars';
+const llmBudget = z
+  .preprocess(
+    (given) => (typeof given === 'string' && given.trim() ? Number(given) : given),
+    z.number(DOLLARS).min(0, DOLLARS).max(1_000_000, DOLLARS),
+  )
+  .optional();
+const options = { limit: wholeNumber(1, 1_000_000_000).optional(), llmBudget };
+const started = z.custom<{ workflowId: string }>();
+
+export function crawlRoutes(parts: ApiParts): Route[] {
+  const { temporal, crawler, log } = parts;
+
+  async function withTemporal<T>(work: (client: Client) => Promise<T>): Promise<T> {
+    if (!temporal) throw new ApiError('feature-unavailable', NO_TEMPORAL);
+    try {
+      return await work(temporal);
+    } catch (error) {
+      if (error instanceof WorkflowNotFoundError) throw noSuchCrawl();
+      if (error instanceof ServiceError || isGrpcServiceError(error)) throw new ApiError('unavailable', TEMPORAL_AWAY);
+      throw error;
+    }
+  }
+
+  async function start(target: CrawlTarget, { limit, llmBudget }: CrawlOptions): Promise<{ workflowId: string }> {
+    if (!crawler) throw new ApiError('feature-unavailable', NO_TEMPORAL);
+    if ('source' in target) {
+      const source = crawler.sources.find(({ name }) => name === target.source);
+      const names = crawler.sources.map(({ name }) => name).join(', ');
+      if (!source || source.needs) throw new ApiError('invalid-input', source?.needs ?? `The sources are ${names}.`);
+    }
+    const workflowId = await withTemporal(() => crawler.start(target, { limit, llmBudget }));
+    log.info({ event: 'admin.start', workflowId, limit, llmBudget }, 'The operator started a crawl');
+    return { workflowId };
+  }
+
+  return [
+    route({
+      method: 'get',
+      path: '/crawls',
+      summary: 'Open crawls, and the latest others',
+      reply: z.custom<CrawlList>(),
+      handle: crawlLister(parts),
+    }),
+    // Neither way of starting takes a path or a URL, so the token reads nothing from a worker's disk or network.
+    route({
+      method: 'post',
+      path: '/crawls',
+      summary: 'Crawl a source',
+      body: jsonBody({ source: text(100), ...options }),
+      reply: started,
+      handle: ({ body }) => start({ source: body.source }, body),
+    }),
+    route({
+      method: 'post',
+      path: UPLOAD_PATH,
+      summary: 'Crawl the list that is the body',
+      query: z.object({ name: text(200).default('list'), ...options }),
+      reply: started,
+      handle: ({ query, response }) => start({ list: { name: query.name, bytes: bodyOf(response.req) } }, query),
+    }),
+    route({
+      method: 'post',
+      path: '/crawls/:workflowId/:command',
+      summary: 'Pause, resume or cancel a crawl',
+      params: z.object({
+        workflowId: text(1_000),
+        command: z.enum(['pause', 'resume', 'cancel'], 'must be pause, resume or cancel'),
+      }),
+      body: jsonBody({ llmBudget }),
+      async handle({ params: { workflowId, command }, body }) {
+        await withTemporal((client) => soon(client, () => send(client, workflowId, command, body)));
+        log.info({ event: `admin.${command}`, workflowId, ...body }, `The operator sent ${command} to a crawl`);
+      },
+    }),
+  ];
+}
+
+const noSuchCrawl = (): ApiError => new ApiError('not-found', 'No crawl of that name is running.');
+
+async function send(client: Client, workflowId: string, command: CrawlCommand, options: CrawlOptions): Promise<void> {
+  const handle = client.workflow.getHandle(workflowId);
+  const { type, status } = await handle.describe();
+  // The namespace may hold other people's workflows.
+  if (type !== 'crawlSource' || status.name !== 'RUNNING') throw noSuchCrawl();
+  if (command === 'cancel') return void (await handle.cancel());
+  if (command === 'pause') return handle.signal(pauseSignal);
+  await handle.signal(retryFailedSignal);
+  await handle.signal(resumeSignal, options);
+}
+
+async function* bodyOf(request: Request): AsyncIterable<Uint8Array> {
+  const refuseOver = (bytes: number): void => {
+    if (bytes <= MAX_UPLOAD_MB * 2 ** 20) return;
+    throw new ApiError(
+      'too-large',
+      `A list may be at most ${MAX_UPLOAD_MB} MB here. Gzip it, or use homescroll crawl.`,
+    );
+  };
+  refuseOver(Number(request.get('content-length') ?? 0));
+  let bytes = 0;
+  for await (const chunk of request.iterator({ destroyOnReturn: false })) {
+    bytes += chunk.length;
+    refuseOver(bytes);
+    yield chunk;
+  }
+  if (bytes === 0) throw new ApiError('invalid-input', 'The list is empty.');
+}

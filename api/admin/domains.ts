@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { blockDomain, blockedDomains, DomainError, unblockDomain } from '../../db/exclusions.ts';
+import type { ApiParts } from '../app.ts';
+import { ApiError } from '../http/errors.ts';
+import { type Route, route } from '../http/route.ts';
+import { jsonBody, text } from '../inputs.ts';
+import type { Block, DomainList } from './types.ts';
+
+const domain = text(2_048);
+
+function refuse(error: unknown): never {
+  throw error instanceof DomainError ? new ApiError('invalid-input', error.message) : error;
+}
+
+export const domainRoutes = ({ db, log }: ApiParts): Route[] => [
+  route({
+    method: 'get',
+    path: '/domains',
+    summary: 'Blocked domains, newest first',
+    reply: z.custom<DomainList>(),
+    handle: async () => ({
+      domains: (await blockedDomains(db)).map((it) => ({ ...it, blockedAt: it.blockedAt.toISOString() })),
+    }),
+  }),
+  route({
+    method: 'post',
+    path: '/domains',
+    summary: 'Block a domain and its subdomains',
+    body: jsonBody({ domain }),
+    reply: z.custom<Block>(),
+    async handle({ body }) {
+      const block = await blockDomain(db, body.domain).catch(refuse);
+      log.info({ event: 'admin.block', ...block }, 'The operator blocked a domain');
+      return block;
+    },
+  }),
+  route({
+    method: 'delete',
+    path: '/domains/:domain',
+    summary: 'Lift a block',
+    params: z.object({ domain }),
+    async handle({ params }) {
+      const wasBlocked = await unblockDomain(db, params.domain).catch(refuse);
+      if (!wasBlocked) throw new ApiError('not-found', 'That domain is not blocked.');
+      log.info({ event: 'admin.unblock', ...params }, 'The operator lifted a block');
+    },
+  }),
+];

@@ -1,0 +1,49 @@
+import { Gauge, type Registry } from 'prom-client';
+import { countQueues } from '../../db/admin/review.ts';
+import type { ApiParts } from '../app.ts';
+import { overviewReader } from './figures.ts';
+import { COUNT_LIMIT } from './review.ts';
+
+type Reading = [labels: Record<string, string>, value: number];
+
+/** Figures of the whole index, read from Postgres at each scrape. While it is away, they are left out. */
+export function measureIndex(parts: ApiParts, registry: Registry): void {
+  const overview = overviewReader(parts);
+  const gauge = (name: string, help: string, labelNames: string[], read: () => Promise<Reading[]>): Gauge =>
+    new Gauge({
+      name: `homescroll_${name}`,
+      help,
+      labelNames,
+      registers: [registry],
+      async collect() {
+        const readings = await read().catch(() => []);
+        this.reset();
+        // A reset gauge without labels reads 0, which would be a lie.
+        if (labelNames.length === 0) this.remove();
+        for (const [labels, value] of readings) this.set(labels, value);
+      },
+    });
+
+  gauge('sites', 'Stored sites, by whether the feed may show them', ['shown'], async () => {
+    const { sites, shown } = await overview();
+    return [
+      [{ shown: 'true' }, shown],
+      [{ shown: 'false' }, sites - shown],
+    ];
+  });
+  gauge('candidates_pending', 'Candidates with no result yet', [], async () => [
+    [{}, (await overview()).funnel.pending],
+  ]);
+  gauge('workers', 'Workers that are alive', [], async () => [[{}, (await overview()).workers]]);
+  gauge('llm_spent_dollars', 'What all crawls have spent on the LLM', ['basis'], async () => {
+    const { dollars, estimatedDollars } = (await overview()).llm;
+    return [
+      [{ basis: 'billed' }, dollars],
+      [{ basis: 'estimated' }, estimatedDollars],
+    ];
+  });
+  gauge('review_waiting', `Cases in each review queue, up to ${COUNT_LIMIT}`, ['queue'], async () => {
+    const { decided: _done, ...waiting } = await countQueues(parts.db, COUNT_LIMIT);
+    return Object.entries(waiting).map(([queue, count]) => [{ queue }, count]);
+  });
+}

@@ -1,0 +1,12 @@
+import type { CrawlList, CrawlOptions } from './types.ts';
+
+export type CrawlTarget = { source: string } | { list: { name: string; bytes: AsyncIterable<Uint8Array> } };
+
+/** What the admin routes need of a process that has Temporal. */
+export interface Crawler {
+  sources: CrawlList['sources'];
+  /** Starts a crawl, or rejoins the same one, and returns its workflow id. */
+  start(target: CrawlTarget, options: CrawlOptions): Promise<string>;
+  /** The address of Temporal's Web UI, if it is known. */
+  uiUrl?: string;
+}

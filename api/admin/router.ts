@@ -1,0 +1,49 @@
+import { fileURLToPath } from 'node:url';
+import compression from 'compression';
+import express, { Router } from 'express';
+import type { Registry } from 'prom-client';
+import type { ApiParts } from '../app.ts';
+import { MAX_BODY_KB } from '../http/errors.ts';
+import { mount } from '../http/route.ts';
+import { crawlRoutes, UPLOAD_PATH } from './crawls.ts';
+import { domainRoutes } from './domains.ts';
+import { figureRoutes } from './figures.ts';
+import { reviewRoutes } from './review.ts';
+import { requireToken } from './token.ts';
+
+// Beside the feed's files, not among them, so that nothing of it is served while it is closed.
+const FOLDER = fileURLToPath(new URL('../../admin', import.meta.url));
+
+/** Everything under /admin. The page itself holds no data, and has to load before it can present the token. */
+export function adminRouter(parts: ApiParts, registry: Registry): Router {
+  const router = Router();
+  const { adminToken } = parts.settings;
+  if (!adminToken) return router;
+
+  router.use((_request, response, next) => {
+    response.set({ 'x-robots-tag': 'noindex', 'referrer-policy': 'no-referrer' });
+    next();
+  });
+  router.use('/api', adminApi(parts, adminToken, registry));
+  router.use(compression());
+  router.use('/assets', express.static(`${FOLDER}/assets`, { immutable: true, maxAge: '1y' }));
+  router.get(['/', '/review', '/domains'], (_request, response) => response.sendFile('index.html', { root: FOLDER }));
+  return router;
+}
+
+function adminApi(parts: ApiParts, token: string, registry: Registry): Router {
+  const api = Router();
+  api.use((_request, response, next) => {
+    response.set('cache-control', 'no-store');
+    next();
+  });
+  api.use(requireToken(token, parts.log));
+  api.use(express.json({ limit: `${MAX_BODY_KB}kb`, type: ({ url = '' }) => !url.startsWith(UPLOAD_PATH) }));
+  for (const routes of [figureRoutes, crawlRoutes, reviewRoutes, domainRoutes]) {
+    for (const described of routes(parts)) mount(api, described);
+  }
+  api.get('/metrics', async (_request, response) => {
+    response.type(registry.contentType).send(await registry.metrics());
+  });
+  return api;
+}

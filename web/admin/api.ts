@@ -1,0 +1,51 @@
+import type * as Admin from '../../api/admin/types.ts';
+import type { ErrorBody } from '../../api/types.ts';
+import { ApiError } from '../api.ts';
+import { lock, useSession } from './session.ts';
+
+const DEADLINE_MS = 30_000;
+
+async function call<T>(method: string, path: string, body?: object): Promise<T> {
+  const { token = '' } = useSession.getState();
+  const isUpload = body instanceof Blob;
+  let response: Response;
+  let reply: unknown;
+  try {
+    response = await fetch(`/admin/api/${path}`, {
+      method,
+      signal: isUpload ? undefined : AbortSignal.timeout(DEADLINE_MS),
+      // What no header can hold is no token, and the server may as well say so.
+      headers: { authorization: `Bearer ${token.replace(/[^!-~]/g, '?')}` },
+      body: isUpload ? body : JSON.stringify(body),
+    });
+    reply = response.status === 204 ? undefined : await response.json();
+  } catch {
+    throw new ApiError('no-connection', 'homescroll cannot be reached just now.');
+  }
+  if (response.ok) return reply as T;
+  const { code = 'internal', message = `The server answered with ${response.status}.` } =
+    (reply as Partial<ErrorBody>).error ?? {};
+  if (code === 'unauthorized' && token === useSession.getState().token) lock(message);
+  throw new ApiError(code, message);
+}
+
+const query = (given: object): URLSearchParams =>
+  new URLSearchParams(Object.entries(given).filter(([, value]) => value !== undefined));
+
+export const admin = {
+  overview: (): Promise<Admin.Overview> => call('GET', 'overview'),
+  throughput: (range: Admin.Range): Promise<Admin.Throughput> => call('GET', `throughput?range=${range}`),
+  crawls: (): Promise<Admin.CrawlList> => call('GET', 'crawls'),
+  crawlSource: (source: string, options: Admin.CrawlOptions): Promise<{ workflowId: string }> =>
+    call('POST', 'crawls', { source, ...options }),
+  crawlList: (list: File, options: Admin.CrawlOptions): Promise<{ workflowId: string }> =>
+    call('POST', `lists?${query({ name: list.name, ...options })}`, list),
+  command: (workflowId: string, command: Admin.CrawlCommand, llmBudget?: number): Promise<void> =>
+    call('POST', `crawls/${encodeURIComponent(workflowId)}/${command}`, { llmBudget }),
+  review: (queue: Admin.QueueName): Promise<Admin.Review> => call('GET', `review/${queue}`),
+  lookUp: (url: string): Promise<Admin.Case> => call('GET', `case?${query({ url })}`),
+  decide: (url: string, verdict: Admin.Verdict | null): Promise<void> => call('PUT', 'case', { url, verdict }),
+  domains: (): Promise<Admin.DomainList> => call('GET', 'domains'),
+  block: (domain: string): Promise<Admin.Block> => call('POST', 'domains', { domain }),
+  unblock: (domain: string): Promise<void> => call('DELETE', `domains/${encodeURIComponent(domain)}`),
+};

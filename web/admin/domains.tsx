@@ -1,0 +1,77 @@
+import { Ban } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { messageOf } from '../api.ts';
+import { Action } from '../ui/controls.tsx';
+import { notify } from '../ui/notices.tsx';
+import { useReply } from '../ui/use-reply.ts';
+import { counted } from '../words.ts';
+import { admin } from './api.ts';
+import { ago } from './figures.ts';
+import { Field, Section, Trouble, useSending } from './parts.tsx';
+
+export function Domains(): ReactNode {
+  const { value, error, ask } = useReply(admin.domains);
+  const report = (failure: unknown): void => notify(messageOf(failure));
+
+  async function block(typed: string): Promise<void> {
+    const { domain, sites } = await admin.block(typed);
+    ask();
+    notify(`Blocked ${domain}, which covers ${counted(sites, 'stored site')}.`, () => unblock(domain).catch(report));
+  }
+
+  async function unblock(domain: string): Promise<void> {
+    await admin.unblock(domain);
+    ask();
+    notify(`Unblocked ${domain}.`, () => block(domain).catch(report));
+  }
+
+  const sending = useSending(async (data, form) => {
+    await block(String(data.get('domain')));
+    form.reset();
+  });
+
+  return (
+    <div className="grid items-start gap-6 md:grid-cols-[2fr_3fr]">
+      <Section title="Block a domain">
+        <p className="text-sm leading-relaxed text-soft">
+          Its sites, and those of its subdomains, leave the feed at once and are not crawled again. Unblocking brings
+          them back with their votes.
+        </p>
+        <form onSubmit={sending.onSubmit} className="mt-5 space-y-4">
+          <div className="flex items-end gap-2 *:[button]:h-11">
+            <Field
+              label="Domain"
+              name="domain"
+              placeholder="example.com"
+              defaultValue={new URLSearchParams(location.search).get('domain') ?? ''}
+              autoCapitalize="none"
+              spellCheck={false}
+              required
+            />
+            <Action isPrimary type="submit" aria-disabled={sending.isSending}>
+              Block
+            </Action>
+          </div>
+          <Trouble>{sending.error}</Trouble>
+        </form>
+      </Section>
+      <Section title="Blocked">
+        <Trouble>{error}</Trouble>
+        {value?.domains.length === 0 && <p className="text-sm text-soft">No domain is blocked.</p>}
+        <ul className="-mb-2 divide-y divide-line">
+          {value?.domains.map(({ domain, blockedAt }) => (
+            <li key={domain} className="flex items-center gap-3.5 py-2.5">
+              <Ban className="text-brick" />
+              <p className="min-w-0 grow font-medium wrap-anywhere">
+                {domain} <span className="block text-sm font-normal text-soft">Blocked {ago(blockedAt)}</span>
+              </p>
+              <Action aria-label={`Unblock ${domain}`} onClick={() => unblock(domain).catch(report)}>
+                Unblock
+              </Action>
+            </li>
+          ))}
+        </ul>
+      </Section>
+    </div>
+  );
+}

@@ -1,0 +1,24 @@
+export const whole = (value: number): string => Math.round(value).toLocaleString('en');
+
+export function percent(part: number, all: number): string {
+  const share = all > 0 ? (100 * part) / all : 0;
+  if (share > 0 && share < 1) return '<1%';
+  return `${share > 99 && share < 100 ? 99 : Math.round(share)}%`;
+}
+
+export const dollars = (value: number): string =>
+  value > 0 && value < 0.01 ? '<$0.01' : value.toLocaleString('en', { style: 'currency', currency: 'USD' });
+
+const relative = new Intl.RelativeTimeFormat('en', { numeric: 'auto' });
+
+export function ago(time: string): string {
+  const minutes = Math.floor((Date.now() - Date.parse(time)) / 60_000);
+  if (minutes < 1) return 'just now';
+  if (minutes < 60) return relative.format(-minutes, 'minute');
+  const hours = Math.floor(minutes / 60);
+  return hours < 48 ? relative.format(-hours, 'hour') : relative.format(-Math.floor(hours / 24), 'day');
+}
+
+/** A number field's value, which is absent when it is left blank. */
+export const numberIn = (form: FormData, name: string): number | undefined =>
+  form.get(name) ? Number(form.get(name)) : undefined;

@@ -1,0 +1,127 @@
+import { ArrowUpRight, ChevronRight, Pause, Play, X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Crawl, CrawlCommand } from '../../../api/admin/types.ts';
+import { messageOf } from '../../api.ts';
+import { OutLink, Tool } from '../../ui/controls.tsx';
+import { notify } from '../../ui/notices.tsx';
+import { counted, sourceName } from '../../words.ts';
+import { admin } from '../api.ts';
+import { ago, dollars, whole } from '../figures.ts';
+import { Trouble } from '../parts.tsx';
+import { Confirm } from './confirm.tsx';
+import { Reasons, Steps } from './funnel.tsx';
+
+interface Props {
+  crawl: Crawl;
+  startsUnfolded: boolean;
+  onChange(): void;
+}
+
+const DOTS: Record<string, string> = {
+  crawling: 'bg-accent motion-safe:animate-pulse',
+  waiting: 'bg-sky',
+  paused: 'bg-sky',
+  stalled: 'bg-brick',
+  failed: 'bg-brick',
+};
+const DONE: Record<CrawlCommand, string> = { pause: 'Paused', resume: 'Resumed', cancel: 'Cancelled' };
+
+export function CrawlRow({ crawl, startsUnfolded, onChange }: Props): ReactNode {
+  const { workflowId, state, isOpen, notes, funnel, llm, temporalUrl } = crawl;
+  const name = sourceName(crawl.label);
+  const [isUnfolded, setIsUnfolded] = useState(startsUnfolded);
+  const [asking, ask] = useState<'cancel' | 'resume'>();
+  const [candidates = 0, checked = 0] = funnel.steps.map(({ count }) => count);
+  const accepted = funnel.steps.at(-1)?.count ?? 0;
+  const needsOperator = state === 'stalled' || state === 'failed';
+
+  async function send(command: CrawlCommand, llmBudget?: number): Promise<void> {
+    await admin.command(workflowId, command, llmBudget);
+    notify(`${DONE[command]} ${name}.`);
+    ask(undefined);
+    onChange();
+  }
+  const sendNow = (command: CrawlCommand): unknown => send(command).catch((error) => notify(messageOf(error)));
+
+  return (
+    <li className="border-t border-line py-3">
+      <div className="grid grid-cols-[1fr_auto] items-center gap-x-6 gap-y-2 md:grid-cols-[2fr_3fr_4.5rem]">
+        <h3 className="min-w-0">
+          <button
+            type="button"
+            aria-expanded={isUnfolded}
+            className="flex w-full items-center gap-2.5 rounded-lg text-left"
+            onClick={() => setIsUnfolded(!isUnfolded)}
+          >
+            <ChevronRight className={`text-soft motion-safe:transition-transform ${isUnfolded ? 'rotate-90' : ''}`} />
+            <span className="min-w-0">
+              <span className="block truncate font-display text-[1.0625rem] font-medium">{name}</span>
+              <span className="block text-sm text-soft">
+                <span className={`mr-1.5 inline-block size-2 rounded-full ${DOTS[state] ?? 'bg-stone'}`} />
+                <span className="text-ink">{state}</span>
+                <span className={`ml-2 ${isOpen ? 'max-sm:hidden' : ''}`}>started {ago(crawl.startedAt)}</span>
+              </span>
+            </span>
+          </button>
+        </h3>
+        <div className="text-sm tabular-nums max-md:order-last max-md:col-span-2 max-md:pl-7">
+          <p className="mb-1.5 flex flex-wrap justify-between gap-x-4">
+            <span>{whole(accepted)} accepted</span>
+            <span className="text-soft">
+              {whole(checked)} of {whole(candidates)} checked
+            </span>
+          </p>
+          <div className="flex h-2 overflow-clip rounded-full bg-wash/70 *:motion-safe:transition-[width]">
+            <div className="bg-accent" style={{ width: `${(100 * accepted) / (candidates || 1)}%` }} />
+            <div className="bg-stone" style={{ width: `${(100 * (checked - accepted)) / (candidates || 1)}%` }} />
+          </div>
+        </div>
+        {isOpen && (
+          <div className="flex justify-end">
+            {state === 'paused' || state === 'stalled' ? (
+              <Tool
+                name={`Resume ${name}`}
+                icon={Play}
+                onClick={() => (needsOperator ? ask('resume') : sendNow('resume'))}
+              />
+            ) : (
+              <Tool name={`Pause ${name}`} icon={Pause} onClick={() => sendNow('pause')} />
+            )}
+            <Tool name={`Cancel ${name}`} icon={X} onClick={() => ask('cancel')} />
+          </div>
+        )}
+      </div>
+
+      {(isUnfolded || needsOperator) && notes.length > 0 && (
+        <div className="mt-3 space-y-2 pl-7 text-sm wrap-anywhere text-soft">
+          {notes.map((note, n) =>
+            needsOperator && n === 0 ? <Trouble key={note}>{note}</Trouble> : <p key={note}>{note}</p>,
+          )}
+        </div>
+      )}
+      {isUnfolded && (
+        <div className="rise mt-4 mb-2 grid gap-x-10 gap-y-5 rounded-xl bg-paper p-4 md:ml-7 md:grid-cols-2 md:p-5">
+          <div>
+            <h4 className="label mb-3">Funnel</h4>
+            <Steps funnel={funnel} />
+          </div>
+          <div>
+            <h4 className="label mb-3">Rejected</h4>
+            <Reasons funnel={funnel} />
+          </div>
+          <p className="flex flex-wrap justify-between gap-x-6 gap-y-2 text-sm text-soft md:col-span-2">
+            {llm
+              ? `LLM: ${dollars(llm.dollars + llm.estimatedDollars)} for ${counted(llm.pages, 'page')} in ${counted(llm.calls, 'call')}`
+              : 'No LLM calls'}
+            {temporalUrl && (
+              <OutLink href={temporalUrl} className="link wrap-anywhere">
+                {workflowId} in Temporal <ArrowUpRight className="inline size-4" />
+              </OutLink>
+            )}
+          </p>
+        </div>
+      )}
+      {asking && <Confirm command={asking} name={name} cause={notes[0]} send={send} onClose={() => ask(undefined)} />}
+    </li>
+  );
+}

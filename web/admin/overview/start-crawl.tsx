@@ -1,0 +1,108 @@
+import { type ReactNode, useState } from 'react';
+import type { CrawlList } from '../../../api/admin/types.ts';
+import { ApiError } from '../../api.ts';
+import { Action } from '../../ui/controls.tsx';
+import { notify } from '../../ui/notices.tsx';
+import { Sheet } from '../../ui/sheet.tsx';
+import { sourceName } from '../../words.ts';
+import { admin } from '../api.ts';
+import { numberIn } from '../figures.ts';
+import { Field, Trouble, useSending } from '../parts.tsx';
+
+interface Props {
+  sources: CrawlList['sources'];
+  onStart(): void;
+  onClose(): void;
+}
+
+export function StartCrawl({ sources, onStart, onClose }: Props): ReactNode {
+  const [isList, setIsList] = useState(false);
+  const { onSubmit, isSending, error } = useSending(async (form) => {
+    const options = { limit: numberIn(form, 'limit'), llmBudget: numberIn(form, 'llmBudget') };
+    const { workflowId } = await (isList
+      ? admin.crawlList(listIn(form), options)
+      : admin.crawlSource(String(form.get('source')), options));
+    notify(`${workflowId} is under way.`);
+    onStart();
+    onClose();
+  });
+
+  return (
+    <Sheet title="Start a crawl" onClose={onClose}>
+      <div className="flex gap-1">
+        <button type="button" className="tab" aria-pressed={!isList} onClick={() => setIsList(false)}>
+          A source
+        </button>
+        <button type="button" className="tab" aria-pressed={isList} onClick={() => setIsList(true)}>
+          A list
+        </button>
+      </div>
+      <form onSubmit={onSubmit} className="flex flex-col gap-5">
+        {isList ? <ListFields /> : <SourceField sources={sources} />}
+        <div className="grid grid-cols-2 gap-3">
+          <Field label="URL limit" name="limit" type="number" min={1} placeholder="No limit" />
+          <Field label="LLM budget, $" name="llmBudget" type="number" min={0} step="any" placeholder="No limit" />
+        </div>
+        <Trouble>{error}</Trouble>
+        <Action isPrimary type="submit" aria-disabled={isSending}>
+          {isSending ? 'Starting…' : 'Start'}
+        </Action>
+      </form>
+    </Sheet>
+  );
+}
+
+function SourceField({ sources }: Pick<Props, 'sources'>): ReactNode {
+  const [chosen, choose] = useState(sources[0]?.name);
+  const { summary, needs } = sources.find(({ name }) => name === chosen) ?? {};
+  return (
+    <fieldset>
+      <legend className="label mb-2">Source</legend>
+      <div className="grid grid-cols-2 gap-2">
+        {sources.map(({ name, needs }) => (
+          <label
+            key={name}
+            className={`flex cursor-pointer items-center gap-2.5 rounded-xl border border-line px-3 py-2.5 text-sm font-medium has-checked:border-accent ${needs ? 'border-dashed text-soft' : 'bg-card'}`}
+          >
+            <input
+              type="radio"
+              name="source"
+              value={name}
+              checked={name === chosen}
+              onChange={() => choose(name)}
+              className="size-4 shrink-0"
+            />
+            {sourceName(name)}
+            {needs && <span className="ml-auto text-xs font-normal max-sm:sr-only">needs settings</span>}
+          </label>
+        ))}
+      </div>
+      <p role="status" className="mt-3 min-h-10 text-sm wrap-anywhere text-soft first-letter:uppercase">
+        {needs ?? summary}
+      </p>
+    </fieldset>
+  );
+}
+
+const ListFields = (): ReactNode => (
+  <>
+    <label>
+      <span className="label mb-2 block">Addresses, one to a line</span>
+      <textarea name="addresses" rows={5} spellCheck={false} className="field block h-auto rounded-2xl py-3" />
+    </label>
+    <label>
+      <span className="label mb-2 block">Or a file: CSV, OPML, JSON, bookmarks…</span>
+      <input
+        type="file"
+        name="file"
+        className="w-full rounded-full text-sm text-soft file:mr-3 file:h-10 file:cursor-pointer file:rounded-full file:border file:border-line file:bg-card file:px-4 file:font-medium file:text-ink"
+      />
+    </label>
+  </>
+);
+
+function listIn(form: FormData): File {
+  const [file, typed] = [form.get('file') as File, String(form.get('addresses')).trim()];
+  if (!file.name === !typed) throw new ApiError('invalid-input', 'Give either addresses or a file.');
+  return typed ? new File([typed], 'pasted.txt') : file;
+}

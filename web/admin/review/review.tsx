@@ -1,0 +1,124 @@
+import { Search } from 'lucide-react';
+import { type ReactNode, useEffect, useEffectEvent } from 'react';
+import type { QueueName } from '../../../api/admin/types.ts';
+import { House } from '../../ui/house.tsx';
+import { Message } from '../../ui/message.tsx';
+import { undoLast } from '../../ui/notices.tsx';
+import { addressOf, nameOf } from '../../words.ts';
+import { admin } from '../api.ts';
+import { whole } from '../figures.ts';
+import { Trouble, useSending } from '../parts.tsx';
+import { CaseCard } from './case-card.tsx';
+import { type Desk, useReview } from './use-review.ts';
+import { gistOf, QUEUES } from './words.ts';
+
+export function Review(): ReactNode {
+  const desk = useReview();
+  const { review, error, current } = desk;
+  useKeys(desk);
+  const lookUp = useSending(async (data, form) => {
+    desk.select(await admin.lookUp(String(data.get('url'))));
+    form.reset();
+    form.querySelector('input')?.blur();
+  });
+  if (!review) return <Trouble>{error}</Trouble>;
+  const { queue, cases, counts, countLimit } = review;
+
+  return (
+    <>
+      <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-3">
+        <div className="flex flex-wrap gap-1 max-sm:grid max-sm:w-full max-sm:grid-cols-2 max-sm:*:justify-between">
+          {(Object.keys(QUEUES) as QueueName[])
+            // Without an LLM there is never a dispute.
+            .filter((name) => name !== 'disputed' || name === queue || counts[name] > 0)
+            .map((name) => (
+              <button
+                key={name}
+                type="button"
+                className="tab"
+                aria-pressed={name === queue}
+                onClick={() => desk.open(name)}
+              >
+                {QUEUES[name].name}{' '}
+                <span className="font-normal tabular-nums">
+                  {whole(counts[name])}
+                  {counts[name] === countLimit && '+'}
+                </span>
+              </button>
+            ))}
+        </div>
+        <form onSubmit={lookUp.onSubmit} className="relative w-full lg:w-72">
+          <Search className="pointer-events-none absolute top-1/2 left-3.5 -translate-y-1/2 text-soft" />
+          <input
+            name="url"
+            aria-label="Look up an address"
+            placeholder="Look up an address"
+            autoCapitalize="none"
+            spellCheck={false}
+            required
+            className="field pl-10 md:h-10 md:text-sm"
+          />
+        </form>
+      </div>
+      <Trouble>{lookUp.error ?? error}</Trouble>
+      {current ? (
+        <div className="grid grid-cols-1 items-start gap-6 lg:grid-cols-[minmax(0,1fr)_20rem]">
+          <CaseCard it={current} decide={desk.decide} />
+          <section aria-label={QUEUES[queue].name}>
+            <p className="mb-2 px-3 text-sm text-soft">{QUEUES[queue].holds}</p>
+            <ul>
+              {cases.map((it) => (
+                <li key={it.url}>
+                  <button
+                    type="button"
+                    aria-current={it.url === current.url}
+                    className="flex w-full items-center gap-3 rounded-xl px-3 py-2 text-left hover:bg-wash/60 aria-[current=true]:bg-wash"
+                    onClick={() => {
+                      desk.select(it);
+                      scrollTo({ top: 0 });
+                    }}
+                  >
+                    <House name={it.url} className="size-8" />
+                    <span className="min-w-0 grow *:block *:truncate">
+                      <bdi className="font-display font-medium">{nameOf(it)}</bdi>
+                      <span className="text-[0.8125rem] text-soft">
+                        {it.title ? addressOf(it.url) : it.reason ? 'Rejected' : 'No title'}
+                      </span>
+                    </span>
+                    <span className="shrink-0 text-sm text-soft tabular-nums">{gistOf(it, queue)}</span>
+                  </button>
+                </li>
+              ))}
+            </ul>
+          </section>
+        </div>
+      ) : (
+        <div className="md:pt-12">
+          <Message title={queue === 'decided' ? 'No decisions yet' : 'Nothing to review here'}>
+            {QUEUES[queue].holds}
+          </Message>
+        </div>
+      )}
+    </>
+  );
+}
+
+function useKeys({ step, decide }: Desk): void {
+  const onKey = useEffectEvent(({ key, target, repeat, ctrlKey, metaKey, altKey }: KeyboardEvent) => {
+    if (ctrlKey || metaKey || altKey || target instanceof HTMLInputElement) return;
+    const moves: Record<string, () => void> = { j: () => step(1), k: () => step(-1) };
+    const acts: Record<string, () => void> = {
+      p: () => decide('personal'),
+      n: () => decide('not-personal'),
+      h: () => decide('hidden'),
+      u: undoLast,
+    };
+    // A key that is held down may move, but never decide.
+    (repeat ? moves : { ...moves, ...acts })[key.toLowerCase()]?.();
+  });
+  useEffect(() => {
+    const listener = (event: KeyboardEvent): void => onKey(event);
+    window.addEventListener('keydown', listener);
+    return () => window.removeEventListener('keydown', listener);
+  }, []);
+}

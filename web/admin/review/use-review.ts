@@ -1,0 +1,80 @@
+import { useRef, useState } from 'react';
+import type { Case, QueueName, Review, Verdict } from '../../../api/admin/types.ts';
+import { messageOf } from '../../api.ts';
+import { notify } from '../../ui/notices.tsx';
+import { useReply } from '../../ui/use-reply.ts';
+import { nameOf } from '../../words.ts';
+import { admin } from '../api.ts';
+import { QUEUES, VERDICTS } from './words.ts';
+
+export interface Desk {
+  /** The queue that `cases` are from, once any has loaded. */
+  review?: Review & { queue: QueueName };
+  error?: string;
+  current?: Case;
+  open(queue: QueueName): void;
+  /** Takes up a case, in the queue or not. */
+  select(chosen: Case): void;
+  step(by: number): void;
+  decide(verdict: Verdict | null): void;
+}
+
+export function useReview(): Desk {
+  const { value: review, error, ask } = useReply(load);
+  const [selected, select] = useState<Case>();
+  const isDeciding = useRef(false);
+  const cases = review?.cases ?? [];
+  const current = cases.find(({ url }) => url === selected?.url) ?? selected ?? cases[0];
+  const place = cases.findIndex(({ url }) => url === current?.url);
+
+  async function record({ url }: Case, verdict: Verdict | null, next?: Case): Promise<void> {
+    await admin.decide(url, verdict);
+    await ask();
+    select(next);
+  }
+
+  async function decide(it: Case, verdict: Verdict | null): Promise<void> {
+    const stays = place < 0 || (review?.queue === 'decided' && verdict !== null);
+    await record(it, verdict, stays ? { ...it, verdict } : (cases[place + 1] ?? cases[place - 1]));
+    notify(`${verdict ? VERDICTS[verdict] : 'Undecided'}: ${nameOf(it)}`, () =>
+      record(it, it.verdict, it).catch(report),
+    );
+  }
+
+  return {
+    review,
+    error,
+    current,
+    select,
+    step: (by) => select(cases[place + by] ?? current),
+    open(queue) {
+      history.replaceState(null, '', `?queue=${queue}`);
+      select(undefined);
+      void ask();
+    },
+    decide(verdict) {
+      // A second press must not fall on a case that the operator has yet to see.
+      if (!current || isDeciding.current) return;
+      isDeciding.current = true;
+      decide(current, verdict)
+        .catch(report)
+        .finally(() => {
+          isDeciding.current = false;
+        });
+    },
+  };
+}
+
+const report = (error: unknown): void => notify(messageOf(error));
+
+/** The queue that the address names. If it names none, it is given the first that has anything waiting. */
+async function load(): Promise<Review & { queue: QueueName }> {
+  const names = Object.keys(QUEUES) as QueueName[];
+  let queue = names.find((name) => name === new URLSearchParams(location.search).get('queue'));
+  if (!queue) {
+    const { counts } = await admin.review('reported');
+    queue = names.find((name) => name !== 'decided' && counts[name] > 0) ?? 'reported';
+    history.replaceState(null, '', `?queue=${queue}`);
+  }
+  return { ...(await admin.review(queue)), queue };
+}

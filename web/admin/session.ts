@@ -1,0 +1,39 @@
+// The token lasts as long as the tab. It is never a cookie, which a browser would send on any page's behalf.
+import { create } from 'zustand';
+
+const STORED_AS = 'homescroll-admin-token';
+
+interface Session {
+  token?: string;
+  /** Why the last token was given up. */
+  refusal?: string;
+}
+
+export const useSession = create<Session>(() => ({ token: withStorage((it) => it.getItem(STORED_AS)) ?? undefined }));
+
+export function unlock(token: string): void {
+  withStorage((it) => it.setItem(STORED_AS, token));
+  useSession.setState({ token, refusal: undefined });
+}
+
+export function lock(refusal?: string): void {
+  withStorage((it) => it.removeItem(STORED_AS));
+  useSession.setState({ token: undefined, refusal });
+}
+
+/** Takes the token from the link that `up` prints, and leaves none in the address bar. */
+export function takeTokenFromLink(): void {
+  const token = /^#token=(.+)/.exec(location.hash)?.[1];
+  if (!token) return;
+  history.replaceState(null, '', location.pathname + location.search);
+  unlock(token);
+}
+
+/** A browser may refuse storage, and the token then lasts until a reload. */
+function withStorage<T>(use: (storage: Storage) => T): T | undefined {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return undefined;
+  }
+}
