@@ -1,0 +1,47 @@
+import assert from 'node:assert/strict';
+import { createHomescroll } from '../support/homescroll.ts';
+import { startMeter, sum } from './meter.ts';
+import type { BenchWeb, List } from './web/start.ts';
+
+/** `homescroll up` on an empty data folder, with every check on. */
+export async function startProduct(web: BenchWeb, env = {}) {
+  const homescroll = createHomescroll({
+    NODE_EXTRA_CA_CERTS: web.authority,
+    HOMESCROLL_DNS_SERVERS: web.dns,
+    HOMESCROLL_ALLOW_NETS: '127.0.0.0/8',
+    // It has a workflow of its own, which catches up after the crawl.
+    HOMESCROLL_EMBEDDING: 'off',
+    ...(process.env.NODE_OPTIONS && { NODE_OPTIONS: process.env.NODE_OPTIONS }),
+    ...env,
+  });
+  const up = await homescroll.up();
+  const walBytes = async () =>
+    Number((await homescroll.query("select pg_current_wal_lsn() - '0/0' as bytes"))[0].bytes);
+
+  return {
+    homescroll,
+    up,
+    async crawl(list: List) {
+      const walBefore = await walBytes();
+      const meter = startMeter(up.pid);
+      const result = await (await up.startCrawl({ source: 'file', path: list.path })).result();
+      // What the crawl has left for later is its cost too: dead rows, and words not yet merged into the search index.
+      await homescroll.query('vacuum');
+      const usage = meter.stop();
+      assert.deepEqual(countsOf(result), list.expected, JSON.stringify(result.rejected));
+      return { usage, result, walBytes: (await walBytes()) - walBefore };
+    },
+    [Symbol.asyncDispose]: () => homescroll.dispose(),
+  };
+}
+
+/** A corpus holds parked domains and the like, which are told apart only once they have been fetched and read. */
+const READ = ['not-personal', 'default-page', 'parked', 'soft-404', 'noindex', 'bot-wall', 'empty'];
+
+const countsOf = ({ accepted, rejected }) => ({
+  dead: rejected['no-such-host'] ?? 0,
+  gone: rejected['not-found'] ?? 0,
+  pdf: rejected['not-html'] ?? 0,
+  hang: rejected.timeout ?? 0,
+  pages: accepted + sum(READ.map((reason) => rejected[reason] ?? 0)),
+});

@@ -1,0 +1,36 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { issueCertificate } from '../../support/certificates.ts';
+import { start } from '../../support/processes.ts';
+import { expectedCounts, HOSTS } from './plan.ts';
+
+export type BenchWeb = Awaited<ReturnType<typeof startBenchWeb>>;
+export type List = ReturnType<BenchWeb['list']>;
+
+/** `platformRate` is the requests a second that the platform allows. */
+export async function startBenchWeb(options: { corpus?: string; latencyMs?: number; platformRate?: number }) {
+  const folder = mkdtempSync(join(tmpdir(), 'homescroll-bench-'));
+  const authority = issueCertificate(folder, 'authority');
+  issueCertificate(folder, 'sites', { hosts: HOSTS, issuer: 'authority' });
+  const settings = JSON.stringify({ folder, latencyMs: 100, platformRate: 20, ...options });
+  const server = start(process.execPath, [fileURLToPath(new URL('server.ts', import.meta.url)), settings]);
+  const [, port, dns] = await server.says(/port (\d+), dns (\S+)\n/);
+  let lists = 0;
+
+  return {
+    dns,
+    authority: authority.path,
+    list(hosts: string[]) {
+      const path = join(folder, `list-${++lists}.txt`);
+      writeFileSync(path, hosts.map((host) => `https://${host}:${port}/\n`).join(''));
+      return { path, size: hosts.length, expected: expectedCounts(hosts) };
+    },
+    async [Symbol.asyncDispose]() {
+      server.signal('SIGTERM');
+      await server.ended;
+      rmSync(folder, { recursive: true });
+    },
+  };
+}
