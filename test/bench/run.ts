@@ -1,14 +1,27 @@
 import { cpus, totalmem } from 'node:os';
 import { Argument, Command } from 'commander';
+import { faults } from './scenarios/faults.ts';
+import { hanging } from './scenarios/hanging.ts';
+import { importSites, load } from './scenarios/lists.ts';
 import { peers } from './scenarios/peers.ts';
+import { platform } from './scenarios/platform.ts';
+import { random } from './scenarios/random.ts';
+import { scale } from './scenarios/scale.ts';
+import { search } from './scenarios/search.ts';
+import { similar } from './scenarios/similar.ts';
 
-const SCENARIOS = { peers };
+const SCENARIOS = { peers, hanging, platform, scale, load, import: importSites, random, search, similar, faults };
+
+const addSetting = (text: string, earlier = {}) => ({ ...earlier, ...Object.fromEntries([text.split(/=(.*)/s, 2)]) });
 
 await new Command('npm run bench --')
   .addArgument(new Argument('[scenario]').choices(Object.keys(SCENARIOS)).default('peers'))
   .option('--corpus <path>', 'gzipped JSON Lines with an `html` field, in place of generated pages')
   .option('--size <count>', 'candidates, rows or sites', Number)
   .option('--only <contenders...>', 'of homescroll, undici, original and crawlee')
+  .option('--latency <ms>', 'how long each request takes in `hanging`', Number, 100)
+  .option('--set <name=value>', 'a setting for the crawler', addSetting)
+  .option('--seed <number>', 'the list and the moments of `faults`', Number)
   .action(async (scenario, options) => {
     const memory = `${Math.round(totalmem() / 2 ** 30)} GiB`;
     console.log(`${cpus().length} cores of ${cpus()[0].model}, ${memory}, Node ${process.versions.node}`);

@@ -10,11 +10,11 @@ export type BenchWeb = Awaited<ReturnType<typeof startBenchWeb>>;
 export type List = ReturnType<BenchWeb['list']>;
 
 /** `platformRate` is the requests a second that the platform allows. */
-export async function startBenchWeb(options: { corpus?: string; latencyMs?: number; platformRate?: number }) {
+export async function startBenchWeb({ corpus, latencyMs = 100, platformRate = 20 }) {
   const folder = mkdtempSync(join(tmpdir(), 'homescroll-bench-'));
   const authority = issueCertificate(folder, 'authority');
   issueCertificate(folder, 'sites', { hosts: HOSTS, issuer: 'authority' });
-  const settings = JSON.stringify({ folder, latencyMs: 100, platformRate: 20, ...options });
+  const settings = JSON.stringify({ folder, corpus, latencyMs, platformRate });
   const server = start(process.execPath, [fileURLToPath(new URL('server.ts', import.meta.url)), settings]);
   const [, port, dns] = await server.says(/port (\d+), dns (\S+)\n/);
   let lists = 0;

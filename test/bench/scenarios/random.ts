@@ -1,0 +1,43 @@
+// GET /api/random on an index, and on one ten times its size.
+import { sum } from '../meter.ts';
+import { range } from '../report.ts';
+import { serveIndex } from '../served-index.ts';
+
+const QUERIES = [
+  '',
+  'preferLanguage=l1',
+  'topic=topic2&language=l1,l2',
+  'source=source9',
+  'topic=topic20&kind=kind5&language=l3',
+  'topic=none',
+];
+const BINS = 100;
+
+export async function random({ size = 10_000_000 }) {
+  await using cleanup = new AsyncDisposableStack();
+  const index = await serveIndex(cleanup);
+  for (const [first, last] of [
+    [1, size / 10],
+    [size / 10 + 1, size],
+  ]) {
+    await index.addSites(first, last);
+    await index.pool.query('vacuum analyze');
+    await index.pool.query('checkpoint');
+    if (first === 1) await index.haveSeen(5_000);
+
+    // These also warm the server up: until its JavaScript has been compiled, it is that which is measured.
+    const drawn = [];
+    for (const _ of range(2_000)) drawn.push(...(await index.get('/random')).sites.map(({ id }) => id));
+    const bins = Object.values(Object.groupBy(drawn, (id) => Math.floor(((id - 1) * BINS) / last)));
+    const expected = drawn.length / BINS;
+    const chiSquared = sum(range(BINS).map((n) => ((bins[n]?.length ?? 0) - expected) ** 2 / expected));
+
+    const table = {};
+    for (const query of QUERIES) table[query || 'no filter'] = await index.time(() => `/random?${query}`);
+    console.log(`${last} sites, 5,000 of them seen. Milliseconds:`);
+    console.table(table);
+    console.log(
+      `Of ${drawn.length} sites drawn, χ² over ${BINS} ranges of ids is ${chiSquared.toFixed(0)}; if even, 68 to 136.`,
+    );
+  }
+}

@@ -1,0 +1,63 @@
+// Similar sites: how quickly, and how many of the exact ten nearest.
+import { convertPage } from '../../../activities/convert/convert-page.ts';
+import { hashedVector } from '../../../activities/embed/hashed.ts';
+import { openDatabase } from '../../../db/database.ts';
+import { adoptModel, saveVectors } from '../../../db/embeddings.ts';
+import { percent, range } from '../report.ts';
+import { serveIndex } from '../served-index.ts';
+import { loadPages } from '../web/pages.ts';
+import { seeded } from '../words.ts';
+
+const BATCH = 100;
+const CHECKED = 100;
+
+export async function similar({ corpus, size = 100_000 }) {
+  await using cleanup = new AsyncDisposableStack();
+  const index = await serveIndex(cleanup);
+  const { db } = cleanup.adopt(openDatabase(index.homescroll.databaseUrl()), (it) => it.close());
+  await index.addSites(1, size);
+
+  // Each site is a passage from each of six pages, so that none has a near twin.
+  const texts = loadPages(corpus).flatMap((html) => {
+    const raw = {
+      url: 'https://site.test/',
+      status: 200,
+      contentType: 'text/html; charset=utf-8',
+      body: Buffer.from(html),
+    };
+    return convertPage(raw).page?.text ?? [];
+  });
+  const random = seeded(1);
+  const passage = () => {
+    const text = texts[Math.floor(random() * texts.length)];
+    const start = Math.floor(random() * Math.max(1, text.length - 300));
+    return text.slice(start, start + 300);
+  };
+  const vector = () => hashedVector({ title: '', description: '', text: range(6).map(passage).join(' ') });
+  const modelId = await adoptModel(db, 'bench');
+  const began = performance.now();
+  for (const batch of range(size / BATCH)) {
+    await saveVectors(
+      db,
+      modelId,
+      range(BATCH).map((n) => ({ id: batch * BATCH + n + 1, vector: vector() })),
+    );
+  }
+  console.log(`Making, storing and indexing a vector took ${((performance.now() - began) / size).toFixed(1)} ms.`);
+  await index.pool.query('vacuum analyze');
+
+  const siteId = (n: number) => 1 + Math.floor((n * size) / CHECKED);
+  console.table({ [`${size} sites`]: await index.time((n) => `/sites/${siteId(n)}/similar`) });
+  let found = 0;
+  for (const id of range(CHECKED).map(siteId)) {
+    // Adding 0 keeps the index out of it.
+    const exact = await index.pool.query(
+      `select site_id from embeddings_${modelId} where site_id <> $1
+       order by (embedding <#> (select embedding from embeddings_${modelId} where site_id = $1)) + 0 limit 10`,
+      [id],
+    );
+    const { sites } = await index.get(`/sites/${id}/similar`);
+    found += exact.rows.filter((row) => sites.some((site) => site.id === Number(row.site_id))).length;
+  }
+  console.log(`Of the exact ten nearest, ${percent(found / (10 * CHECKED))} were found.`);
+}

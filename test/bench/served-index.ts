@@ -1,0 +1,62 @@
+// `homescroll serve` over generated sites, for timing its API.
+import assert from 'node:assert/strict';
+import pg from 'pg';
+import { createHomescroll } from '../support/homescroll.ts';
+import { quantile, range } from './report.ts';
+
+const REQUESTS = 100;
+
+export async function serveIndex(cleanup: AsyncDisposableStack) {
+  const homescroll = cleanup.adopt(createHomescroll({ HOMESCROLL_RATE_LIMIT: 'off' }), (it) => it.dispose());
+  const [, feedUrl] = await homescroll.start(['serve']).says(/Feed +(\S+)\n/);
+  const pool = cleanup.adopt(new pg.Pool({ connectionString: homescroll.databaseUrl() }), (it) => it.end());
+  // Words follow Zipf's law: w1 is on nearly every page, w100 on one in ten, w10000 on one in a thousand.
+  await pool.query(`create function words(integer) returns text language sql volatile
+    return (select string_agg('w' || floor(100000 ^ random()), ' ') from generate_series(1, $1))`);
+  let headers = {};
+
+  async function get(path: string) {
+    const body = await (await fetch(`${feedUrl}/api${path}`, { headers })).json();
+    assert(!body.error, body.error?.message);
+    return body;
+  }
+
+  return {
+    homescroll,
+    pool,
+    get,
+
+    /** Sources, languages, kinds and topics are skewed as real ones are, and a fifth of the sites refuse framing. */
+    addSites: (first: number, last: number) =>
+      pool.query(`
+        with added as (
+          insert into sites (key, url, source, title, language, kind, topics, frame_policy)
+          select lpad(to_hex(n), 32, '0')::uuid, 'https://site' || n || '.test/', 'source' || floor(50 ^ random()),
+            words(4), 'l' || floor(50 ^ random()), 'kind' || floor(10 ^ random()),
+            array['topic' || floor(30 ^ random())], case when random() < 0.2 then '''none''' end
+          from generate_series(${first}, ${last}) n returning id, source
+        )
+        insert into imported_sources select id, source from added`),
+
+    /** From now on, requests come from a visitor who has seen `count` sites. */
+    async haveSeen(count: number) {
+      const viewed = await fetch(`${feedUrl}/api/views`, { method: 'POST', body: '{"siteId":1}' });
+      headers = { cookie: viewed.headers.get('set-cookie').split(';')[0] };
+      await pool.query(
+        `insert into seen select visitor, id from seen, sites where id > 1 order by random() limit ${count - 1}`,
+      );
+    },
+
+    /** Milliseconds over HTTP. `pathOf` is given the request's number. */
+    async time(pathOf: (n: number) => string) {
+      const times = [];
+      let sites = [];
+      for (const n of range(REQUESTS)) {
+        const began = performance.now();
+        ({ sites } = await get(pathOf(n)));
+        times.push(Number((performance.now() - began).toFixed(1)));
+      }
+      return { first: times[0], median: quantile(times, 0.5), p95: quantile(times, 0.95), sites: sites?.length };
+    },
+  };
+}
