@@ -1,6 +1,9 @@
 // The converter's worker thread.
+import { nameThread } from '../runtime/name-thread.ts';
 
 export { wordInPage, wordInRobots } from '../owners/word.ts';
 export { convertPage } from './convert-page.ts';
 
 export const ping = (): void => {};
+
+nameThread('convert');

@@ -1,12 +1,9 @@
 import { isIP, type LookupFunction, connect as netConnect, type Socket } from 'node:net';
 import type { Readable } from 'node:stream';
-import { createSecureContext, connect as tlsConnect } from 'node:tls';
 import { type buildConnector, Client } from 'undici';
 import { portOf } from './address-policy.ts';
 import { MAX_HEAD_BYTES, type Response, readSloppyReply } from './sloppy-reply.ts';
-
-// Building a context parses every root certificate, which costs more than a handshake.
-const secureContext = createSecureContext();
+import { connectSecurely } from './tls.ts';
 
 // Half of the usual deadline, which leaves time to try the other scheme.
 const CONNECT_TIMEOUT_MS = 5_000;
@@ -101,9 +98,7 @@ export class Connection {
     };
     const isSecure = url.protocol === 'https:';
     const servername = isIP(host) ? undefined : host.replace(/\.$/, '');
-    const socket = isSecure
-      ? tlsConnect({ ...target, servername, secureContext, ALPNProtocols: ['http/1.1'] })
-      : netConnect(target);
+    const socket = isSecure ? connectSecurely({ ...target, servername }) : netConnect(target);
     this.#socket = socket.setNoDelay(true);
     this.phase = 'connecting';
 

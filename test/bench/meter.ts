@@ -38,6 +38,11 @@ export const sum = (values: number[]) => values.reduce((total, value) => total +
 const megabytes = (file: string, field: string) =>
   Number(new RegExp(`${field}:\\s+(\\d+)`).exec(read(file))?.[1] ?? 0) / 1024;
 
+/** Without the programs' own files. Shared memory, of which Postgres has much, is counted once. */
+const heldByAll = (pids: string[]) =>
+  sum(pids.map((pid) => megabytes(`${pid}/status`, 'RssAnon'))) +
+  Math.max(...pids.map((pid) => megabytes(`${pid}/status`, 'RssShmem')));
+
 const openSockets = (pid: number) =>
   list(`${pid}/fd`).filter((fd) => attempt(() => readlinkSync(`/proc/${pid}/fd/${fd}`))?.startsWith('socket')).length;
 
@@ -60,8 +65,7 @@ export function startMeter(pid: number) {
       seconds: (performance.now() - began) / 1000,
       idleSeconds: sum(cpus().map(({ times }) => times.idle)) / 1000,
       megabytes: megabytes(`${pid}/status`, 'VmRSS'),
-      // Shared memory, of which Postgres has much, is counted once.
-      allMegabytes: sum(family(`${pid}`).map((member) => megabytes(`${member}/smaps_rollup`, 'Pss'))),
+      allMegabytes: heldByAll(family(`${pid}`)),
       sockets: openSockets(pid),
     });
   sample();
