@@ -12,7 +12,7 @@ import {
 const secureContext = createSecureContext({ ecdhCurve: 'X25519:P-256:P-384:P-521' });
 
 export function connectSecurely(options: ConnectionOptions): TLSSocket {
-  const socket = connect({
+  const socket: TLSSocket = connect({
     ...options,
     secureContext,
     ALPNProtocols: ['http/1.1'],
