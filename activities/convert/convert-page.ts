@@ -22,8 +22,8 @@ export function convertPage(raw: RawPage): Conversion {
   if (!type) return refusal ?? rejected('not-html', `served as ${oneLine(raw.contentType ?? 'no type', 100)}`);
 
   const html = decodeHtml(bytes, type);
-  const document = readDocument(html, raw.url, type.xml);
-  const page = pageOf(document);
+  const document = readDocument(html, raw.url, type.xml, raw.maxLinks);
+  const page = pageOf(document, raw.nofollow || document.metadata.nofollow);
   // Walls come first and `noindex` last: walls refresh, and both walls and redirect stubs ask not to be indexed.
   const obstacle = botWall(page, html) ?? refusal;
   if (obstacle) return obstacle;
@@ -39,7 +39,7 @@ export function convertPage(raw: RawPage): Conversion {
   return isEmpty(page) ? rejected('empty') : { kind: 'page', page };
 }
 
-function pageOf({ title, metadata, signals, prose }: HtmlDocument): Page {
+function pageOf({ title, metadata, signals, prose }: HtmlDocument, nofollow: boolean): Page {
   return {
     title,
     // A page that sets its title by script often still names itself for link previews.
@@ -49,7 +49,8 @@ function pageOf({ title, metadata, signals, prose }: HtmlDocument): Page {
     declaredLanguage: metadata.language,
     feedUrl: metadata.feedUrl,
     signals: signals.list(),
-    links: [...metadata.links],
+    links: nofollow ? [] : [...metadata.links],
+    linkPages: nofollow ? [] : [...metadata.linkPages],
   };
 }
 

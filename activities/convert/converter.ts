@@ -1,8 +1,10 @@
 import { availableParallelism } from 'node:os';
 import { mimeType } from '../fetch/judge-response.ts';
 import type { ResponseFacts } from '../fetch/results.ts';
+import type { Failure } from '../outcome.ts';
 import type { Word } from '../owners/word.ts';
 import { GuardedPool, siblingModule } from '../runtime/guarded-pool.ts';
+import type { PageLinks } from './link-page.ts';
 import type { Conversion, RawPage } from './page.ts';
 
 // The main thread and the fetcher's thread are busy too, and four converters keep up with them.
@@ -20,17 +22,12 @@ export class Converter {
     hangMs: HANG_MS,
   });
 
-  convert({ url, status, headers, isCutShort }: ResponseFacts, body: Uint8Array): Promise<Conversion> {
-    const raw: RawPage = {
-      url,
-      status,
-      contentType: mimeType(headers)?.toString(),
-      contentEncoding: headers['content-encoding'],
-      refresh: headers.refresh,
-      body,
-      isCutShort,
-    };
-    return this.#threads.run<Conversion>('convertPage', raw);
+  convert(response: ResponseFacts, body: Uint8Array): Promise<Conversion> {
+    return this.#threads.run<Conversion>('convertPage', rawPageOf(response, body));
+  }
+
+  readLinks(response: ResponseFacts, body: Uint8Array): Promise<PageLinks | Failure> {
+    return this.#threads.run<PageLinks | Failure>('readLinkPage', rawPageOf(response, body));
   }
 
   /** What an owner asks in a robots.txt or a page. Nothing, if the file crashes or hangs the thread. */
@@ -42,4 +39,18 @@ export class Converter {
   close(): Promise<void> {
     return this.#threads.close();
   }
+}
+
+function rawPageOf({ url, status, headers, isCutShort }: ResponseFacts, body: Uint8Array): RawPage {
+  return {
+    url,
+    status,
+    contentType: mimeType(headers)?.toString(),
+    contentEncoding: headers['content-encoding'],
+    refresh: headers.refresh,
+    // Whichever crawler it is addressed to.
+    nofollow: /\bnofollow\b/i.test(headers['x-robots-tag'] ?? ''),
+    body,
+    isCutShort,
+  };
 }

@@ -5,17 +5,25 @@ import { bareHost, webUrl } from './web-url.ts';
 
 export const MAX_DESCRIPTION_LENGTH = 500;
 export const MAX_LINKS = 200;
+const MAX_LINK_PAGES = 8;
 
 const KEPT_META = /^(?:(?:og:|twitter:)?(?:description|title)|og:locale|content-language)$/;
 const FEED_TYPE = /^\s*application\/(?:rss\+xml|atom\+xml|feed\+json)/i;
 const FEED_PATH = /(?:^|\/)(?:(?:feed|rss|atom|index)\.(?:xml|rss|atom)|(?:feed|rss)\/?)$/i;
+/** The end of the address of a blogroll or the like. */
+const LINK_PAGE =
+  /(?:(?:^|[/_-])(?:blog-?roll|link-?roll|links|friends|webrings?|neighbou?rs|liens|enlaces|amis|amigos|freunde)|\/link|\.opml)(?:\.\w{2,5}|\/(?:index\.\w{3,4})?)?(?:#.*)?$/i;
+const UNENDORSED = /\b(?:nofollow|ugc|sponsored)\b/i;
 const ABSOLUTE = /^\s*(?:https?:)?\/\//i;
 
 /** Gathers what a page says about itself, and where it links to. */
 export class Metadata {
-  readonly links = new Set<string>();
   refresh?: Refresh;
   noindex = false;
+  nofollow = false;
+  readonly links = new Set<string>();
+  readonly linkPages = new Set<string>();
+  readonly #maxLinks: number;
   readonly #url: string;
   readonly #host?: string;
   readonly #root?: string;
@@ -25,9 +33,10 @@ export class Metadata {
   #declaredFeed?: string;
   #linkedFeed?: string;
 
-  constructor(url: string) {
+  constructor(url: string, maxLinks = MAX_LINKS) {
     const parsed = webUrl(url, url);
     this.#url = url;
+    this.#maxLinks = maxLinks;
     this.#host = parsed && bareHost(parsed);
     this.#root = parsed && `${parsed.origin}/`;
   }
@@ -56,23 +65,36 @@ export class Metadata {
     else if (name === 'base' && href !== undefined) this.#base ??= this.#resolve(href)?.href ?? this.#url;
     else if (name === 'link' && href && FEED_TYPE.test(type) && /\b(?:alternate|feed)\b/i.test(rel)) {
       this.#declaredFeed ??= this.#resolve(href)?.href;
+    } else if (name === 'link' && href && (/\bblogroll\b/i.test(rel) || /opml/i.test(type))) {
+      this.#addLinkPage(this.#resolve(href));
     }
   }
 
   /** Records a link, and returns it if it leads to another host. */
-  follow(href: string): URL | undefined {
+  follow(href: string, rel: string | undefined): URL | undefined {
     const isFeed = FEED_PATH.test(href.slice(-16));
+    const isLinkPage = LINK_PAGE.test(href.slice(-32));
+    const isHomeFolder = href.includes('/~');
     // Most links plainly stay on the site, and parsing them all would cost as much as parsing the page.
     const staysHere = ABSOLUTE.test(href) ? this.#root && href.startsWith(this.#root) : this.#base === undefined;
-    if (staysHere && !isFeed) return undefined;
+    if (staysHere && !isFeed && !isLinkPage && !isHomeFolder) return undefined;
     const url = this.#resolve(href);
     if (!url || url.username || url.password) return undefined;
-    if (bareHost(url) === this.#host) {
-      if (isFeed) this.#linkedFeed ??= url.href;
-      return undefined;
+    const isExternal = bareHost(url) !== this.#host;
+    if (isFeed && !isExternal) this.#linkedFeed ??= url.href;
+    if (!(rel && UNENDORSED.test(rel))) {
+      if (isExternal || (isHomeFolder && homeFolderOf(url.href) !== homeFolderOf(this.#url))) this.#addLink(url);
+      else if (isLinkPage) this.#addLinkPage(url);
     }
-    if (this.links.size < MAX_LINKS) this.links.add(url.href);
-    return url;
+    return isExternal ? url : undefined;
+  }
+
+  #addLink({ href }: URL): void {
+    if (this.links.size < this.#maxLinks) this.links.add(href);
+  }
+
+  #addLinkPage(url: URL | undefined): void {
+    if (url && url.href !== this.#url && this.linkPages.size < MAX_LINK_PAGES) this.linkPages.add(url.href);
   }
 
   #readMeta({ name, property, content, 'http-equiv': httpEquiv }: Attributes): void {
@@ -81,7 +103,10 @@ export class Metadata {
       this.refresh = sooner(this.refresh, parseRefresh(content, this.#base ?? this.#url));
     }
     const key = (name ?? property ?? httpEquiv ?? '').trim().toLowerCase();
-    if (key === 'robots' || key === 'homescroll') this.noindex ||= forbidsIndexing(content);
+    if (key === 'robots' || key === 'homescroll') {
+      this.noindex ||= forbidsIndexing(content);
+      this.nofollow ||= /\bnofollow\b/i.test(content);
+    }
     if (KEPT_META.test(key) && !this.#meta.get(key)) this.#meta.set(key, oneLine(content, MAX_DESCRIPTION_LENGTH));
   }
 
@@ -93,6 +118,8 @@ export class Metadata {
     return keys.map((key) => this.#meta.get(key)).find(Boolean);
   }
 }
+
+const homeFolderOf = (url: string): string | undefined => /\/~[^/?]+/.exec(url)?.[0];
 
 /** `none` means `noindex, nofollow`, but not as the value in `max-image-preview: none`. */
 function forbidsIndexing(directives: string): boolean {

@@ -14,6 +14,9 @@ export interface RawPage {
   body: Uint8Array;
   /** The connection broke before the end of the body. */
   isCutShort?: boolean;
+  /** A header asks that its links not be followed. */
+  nofollow?: boolean;
+  maxLinks?: number;
 }
 
 /** What is kept of a page. Every string is well-formed and free of NULs, so Postgres and JSON APIs take it. */
@@ -29,8 +32,10 @@ export interface Page {
   feedUrl?: string;
   /** Facts about the markup, such as `rel:me`, for the classifier. */
   signals: string[];
-  /** Links to other hosts. */
+  /** Links to other sites, except those that it asks not to be followed. */
   links: string[];
+  /** Its site's blogrolls and other pages of links. */
+  linkPages: string[];
 }
 
 export type Conversion = { kind: 'page'; page: Page } | { kind: 'refresh'; url: string } | Failure;

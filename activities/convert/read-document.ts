@@ -45,8 +45,8 @@ const SCRIPT_NOTICE = /javascript/i;
 const ROOT: Context = { sink: 'prose', inert: false, foreign: false, menu: false, block: 'p' };
 
 /** Reads everything that is kept of a page, in one pass over its markup. */
-export function readDocument(html: string, url: string, xml: boolean): HtmlDocument {
-  const reader = new DocumentReader(url);
+export function readDocument(html: string, url: string, xml: boolean, maxLinks?: number): HtmlDocument {
+  const reader = new DocumentReader(new Metadata(url, maxLinks));
   walk(html, xml, reader);
   return reader.finish();
 }
@@ -61,8 +61,8 @@ class DocumentReader implements Visitor {
   #title?: string;
   #noframes = '';
 
-  constructor(url: string) {
-    this.#metadata = new Metadata(url);
+  constructor(metadata: Metadata) {
+    this.#metadata = metadata;
   }
 
   open(name: string, attributes: Attributes): void {
@@ -85,7 +85,7 @@ class DocumentReader implements Visitor {
     this.#signals.read(name, attributes);
     const href = name === 'a' || name === 'area' ? attributes.href : name === 'frame' ? attributes.src : undefined;
     if (href) {
-      const external = this.#metadata.follow(href);
+      const external = this.#metadata.follow(href, attributes.rel);
       this.#signals.readLink(href, external);
       context.link = external && external.origin + external.pathname;
     }

@@ -3,6 +3,7 @@ import { nameThread } from '../runtime/name-thread.ts';
 
 export { wordInPage, wordInRobots } from '../owners/word.ts';
 export { convertPage } from './convert-page.ts';
+export { readLinkPage } from './link-page.ts';
 
 export const ping = (): void => {};
 

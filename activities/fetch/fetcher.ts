@@ -30,6 +30,8 @@ export interface FetchOptions {
   exact?: boolean;
   rules?: Visit['rules'];
   narrate?: Visit['narrate'];
+  /** Read the body even if it is not HTML. */
+  anyType?: boolean;
   /** If the page still meets it, the result is a 304 with no body. */
   condition?: Visit['condition'];
   /** Such a visit may go to a site that its owner has removed. */
@@ -114,7 +116,11 @@ export class Fetcher {
     const response = { url: url.href, status, headers, responseMs, isCutShort };
     const isUnmodified = status === 304 && visit.condition?.url === url.href;
     return (
-      (isUnmodified ? undefined : judgePage(reply)) ?? { kind: 'fetched', response, body: body ?? new Uint8Array() }
+      (isUnmodified ? undefined : judgePage(reply, visit.anyType)) ?? {
+        kind: 'fetched',
+        response,
+        body: body ?? new Uint8Array(),
+      }
     );
   }
 

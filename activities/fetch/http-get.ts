@@ -12,6 +12,7 @@ export interface GetRequest {
   want: 'page' | 'robots';
   userAgent: string;
   timeoutMs: number;
+  anyType?: boolean;
   conditions?: Record<string, string>;
 }
 
@@ -59,7 +60,7 @@ async function exchange(
   connection: Connection,
   method: Method,
   url: URL,
-  { want, userAgent, timeoutMs, conditions }: GetRequest,
+  { want, userAgent, timeoutMs, conditions, anyType }: GetRequest,
 ): Promise<Reply | Failure> {
   let timedOut = false;
   let reusable = false;
@@ -74,7 +75,7 @@ async function exchange(
     const { statusCode: status, headers, body } = await connection[method](url, { ...asked, ...conditions });
     const reply: Reply = { kind: 'reply', status, headers: keptHeaders(headers) };
 
-    if (!isRedirect(reply) && (want === 'page' ? !judgePage(reply) : status < 300)) {
+    if (!isRedirect(reply) && (want === 'page' ? !judgePage(reply, anyType) : status < 300)) {
       const { bytes, complete, error } = await readUpTo(body, MAX_BYTES[want]);
       reusable = complete;
       if (!error) return { ...reply, body: bytes };

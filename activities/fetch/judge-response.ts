@@ -12,7 +12,7 @@ export const isRedirect = ({ status, headers }: Head): boolean =>
   [301, 302, 303, 307, 308].includes(status) && Boolean(headers.location);
 
 /** Why a final response is no page, if that is plain before its body is read. */
-export function judgePage(head: Head): Failure | undefined {
+export function judgePage(head: Head, anyType = false): Failure | undefined {
   const { status, headers } = head;
   const trouble = passingTrouble(head);
   if (trouble) return trouble;
@@ -24,7 +24,7 @@ export function judgePage(head: Head): Failure | undefined {
   // Only its body tells a bot wall from a plain 403, and a browser shows a 3xx that leads nowhere as a page.
   const mayBePage = status < 400 ? status !== 304 : status === 403 && mayBeHtml;
   if (!mayBePage) return rejected('http-error', `HTTP ${status}`);
-  return mayBeHtml ? undefined : rejected('not-html', type);
+  return mayBeHtml || anyType ? undefined : rejected('not-html', type);
 }
 
 /** Answers that depend on the moment, or on the crawler's address. */

@@ -23,6 +23,7 @@ export interface Visit {
   /** Consulted before any request for a page, redirects included. */
   rules?: { ruleOut(url: string): Failure | undefined };
   exclusions?: Exclusions;
+  anyType?: boolean;
   condition?: Condition | null;
   /** A visit in search of an owner's word. It hears each robots.txt, as read no earlier than `since`. */
   forOwner?: { since: number; hear(file: RobotsFile | undefined, page: URL): void };
@@ -79,6 +80,7 @@ export class Requester {
       want,
       userAgent,
       timeoutMs: visit.timeLeftMs[want],
+      anyType: visit.anyType,
       conditions: conditionalHeaders(url, visit.condition),
     };
     const { elapsedMs = 0, ...result }: GetResult = await threads.run<GetResult>('httpGet', request);

@@ -33,6 +33,27 @@ test('menus, addresses and banners do not crowd out prose', () => {
   expect(page.links).toHaveLength(200);
 });
 
+test('links that a page does not vouch for are dropped, and its pages of links are noted', () => {
+  const hrefs = [
+    'blogroll/',
+    '/~ann/my-links.html#top',
+    'feeds.opml',
+    'permalinks',
+    'links/a-post',
+    '/~ann/',
+    '/~bob/',
+  ];
+  const body = `<link rel="blogroll" href="https://reader.example/ann"><a href="https://b.example/links">B</a>
+    <a rel="external NoFollow" href="https://c.example/">C</a> <a rel="ugc" href="friends">D</a>
+    ${hrefs.map((href) => `<a href="${href}">Page</a>`).join(' ')}`;
+  const url = `${HOME}~ann/`;
+  expect(pageOf(body, { url })).toMatchObject({
+    links: ['https://b.example/links', `${HOME}~bob/`],
+    linkPages: ['https://reader.example/ann', `${url}blogroll/`, `${url}my-links.html`, `${url}feeds.opml`],
+  });
+  expect(pageOf(`${body}<meta name="robots" content="index,nofollow">`)).toMatchObject({ links: [], linkPages: [] });
+});
+
 test('metadata, links and signals are collected', () => {
   const page = pageOf(`<html lang="PT-br"><base href="/blog/"><meta property="og:description" content="Second">
     <meta name="Description" content=" First\n choice "><meta name="generator" content="Hugo 0.1">

@@ -11,7 +11,15 @@ const CONTROL_TEXT = "Hello, I'm Sam. This is my website, where I write about my
 
 export const CONTROL: Subject = {
   url: 'https://sam.example/',
-  page: { title: 'Sam', description: '', markdown: CONTROL_TEXT, text: CONTROL_TEXT, signals: [], links: [] },
+  page: {
+    title: 'Sam',
+    description: '',
+    markdown: CONTROL_TEXT,
+    text: CONTROL_TEXT,
+    signals: [],
+    links: [],
+    linkPages: [],
+  },
 };
 
 /** The most pages in a call, by their attempts so far. Later attempts are made alone. */
