@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { type Db, transact } from './database.ts';
+import { type Db, type Tx, transact } from './database.ts';
 import { addFinds, type Find, lockSource } from './finds.ts';
 import { inMs, storableJson } from './fragments.ts';
 import { applyMarks, type Mark } from './frontier.ts';
@@ -35,6 +35,7 @@ export interface ReadPage extends Bookmark {
   profiles: number;
   finds: Find[];
   marks: Mark[];
+  save?(tx: Tx): Promise<void>;
 }
 
 /** Saves all that a page gave, or nothing if somebody else has read that page in the meantime. */
@@ -48,6 +49,7 @@ export function savePage(db: Db, { source, method }: MethodRef, read: ReadPage):
       set page = excluded.page, cursor = excluded.cursor, not_before = excluded.not_before
       where bookmarks.page < excluded.page`.execute(tx);
     if (!moved.numAffectedRows) return false;
+    await read.save?.(tx);
     await applyMarks(tx, source, read.marks);
     await addFinds(tx, source, read.finds);
     await sql`update harvests set profiles = profiles + ${read.profiles} where crawl_id = ${read.crawlId}`.execute(tx);

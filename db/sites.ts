@@ -19,6 +19,7 @@ export interface CrawledSite {
   text: string;
   signals: string[];
   links: string[];
+  linkPages?: string[];
   etag?: string | null;
   lastModified?: string | null;
 }
@@ -31,7 +32,7 @@ interface Accepted extends CrawledSite {
 
 const COLUMNS = `key uuid, url text, title text, description text, language text, "feedUrl" text,
   kind text, topics text[], hosting text, adult boolean, "adHeavy" boolean,
-  "framePolicy" text, markdown text, text text, signals text[], links text[],
+  "framePolicy" text, markdown text, text text, signals text[], links text[], "linkPages" text[],
   "responseMs" integer, "personalScore" real, "classifiedBy" text, etag text, "lastModified" text`;
 
 /** Stores sites, filling in any that were only imported, and returns their ids by key. */
@@ -60,10 +61,11 @@ export async function saveSites(tx: Tx, sites: (Accepted & { candidateId: number
         etag = excluded.etag, last_modified = excluded.last_modified, checked_at = now()
       returning id, key
     ), contents as (
-      insert into site_contents (site_id, markdown, text, signals, links)
-      select id, markdown, text, signals, links from saved join found using (key)
+      insert into site_contents (site_id, markdown, text, signals, links, link_pages)
+      select id, markdown, text, signals, links, coalesce("linkPages", '{}') from saved join found using (key)
       on conflict (site_id) do update set
-        markdown = excluded.markdown, text = excluded.text, signals = excluded.signals, links = excluded.links
+        markdown = excluded.markdown, text = excluded.text, signals = excluded.signals, links = excluded.links,
+        link_pages = excluded.link_pages
     )
     select id, replace(key::text, '-', '') as key from saved`.execute(tx);
   return new Map(saved.rows.map(({ id, key }) => [key, id]));
@@ -84,11 +86,15 @@ export async function refreshSites(tx: Tx, sites: (Accepted & { siteId: number }
         response_ms = "responseMs", etag = f.etag, last_modified = "lastModified"
       from found f where s.id = any(array(select "siteId" from found)) and s.id = "siteId"
     )
-    insert into site_contents (site_id, markdown, text, signals, links)
-    select "siteId", markdown, text, signals, links from found f
-    where renamed or (select (text, links) = (f.text, f.links) from site_contents where site_id = "siteId") is not true
+    insert into site_contents (site_id, markdown, text, signals, links, link_pages)
+    select "siteId", markdown, text, signals, links, coalesce("linkPages", '{}') from found f
+    where renamed or (
+      select (text, links, link_pages) = (f.text, f.links, coalesce("linkPages", '{}'))
+      from site_contents where site_id = "siteId"
+    ) is not true
     on conflict (site_id) do update set
-      markdown = excluded.markdown, text = excluded.text, signals = excluded.signals, links = excluded.links
+      markdown = excluded.markdown, text = excluded.text, signals = excluded.signals, links = excluded.links,
+      link_pages = excluded.link_pages
   `.execute(tx);
 }
 

@@ -28,7 +28,7 @@ export function createCrawlQueueActivities(
   const converter = cleanup.adopt(new Converter(), (it) => it.close());
   return {
     ...createCrawlActivities(db),
-    ...createSourceActivities(db, settings.sources),
+    ...createSourceActivities(db, settings.sources, { fetcher, converter, rules: settings.classify.rules }),
     ...createFetchActivities(db, fetcher, settings.classify),
     ...createValidateActivities(db, settings.validate),
     ...createConvertActivities(db, converter),

@@ -34,6 +34,8 @@ export interface Harvest {
   badRowSamples: { line: number; problem: string }[];
   /** Profiles and comments that a community has been asked for. */
   profiles?: number;
+  /** What those are, if not profiles. */
+  reads?: string;
   /** A community's ways of finding links, by name. They run side by side. */
   methods?: Record<string, MethodState>;
   /** The latest things that the operator should know, such as a server that was skipped. */
@@ -55,7 +57,7 @@ export interface MethodState extends Place {
 }
 
 /** A source's methods, or what the operator must set first. */
-export type HarvestPlan = { methods: string[] } | { problem: string };
+export type HarvestPlan = { methods: string[]; reads?: string } | { problem: string };
 
 export type StepEnding =
   | { kind: 'wait'; ms: number; why?: string }

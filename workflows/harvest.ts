@@ -47,6 +47,7 @@ class CommunityHarvest {
       (name) => [name, earlier?.[name] ?? { page: 0, failures: 0, ended: false }] as const,
     );
     this.#harvest.methods = Object.fromEntries(methods);
+    this.#harvest.reads = plan.reads;
 
     const runs = methods.map(([name, method]) =>
       this.#runMethod(name, method).catch((error) => {

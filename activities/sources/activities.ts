@@ -6,6 +6,7 @@ import { badInput } from '../crawl/input.ts';
 import { withHeartbeat } from '../runtime/heartbeat.ts';
 import { createListActivities, type ListActivities } from './list.ts';
 import type { SourceSettings } from './settings.ts';
+import type { Web } from './source.ts';
 import { planHarvest, takeStep } from './step.ts';
 
 export type { SourceSettings };
@@ -17,7 +18,7 @@ export interface SourceActivities extends ListActivities {
   harvestStep(crawl: Crawl, method: string, state: MethodState): Promise<StepResult>;
 }
 
-export const createSourceActivities = (db: Db, settings: SourceSettings): SourceActivities => ({
+export const createSourceActivities = (db: Db, settings: SourceSettings, web: Web): SourceActivities => ({
   ...createListActivities(db),
 
   async planHarvest(crawl, hasBegun) {
@@ -28,7 +29,7 @@ export const createSourceActivities = (db: Db, settings: SourceSettings): Source
 
   harvestStep(crawl, method, state) {
     const signal = Context.current().cancellationSignal;
-    return withHeartbeat(() => takeStep({ db, settings, crawl, method, signal }, state)).catch((error) => {
+    return withHeartbeat(() => takeStep({ db, settings, web, crawl, method, signal }, state)).catch((error) => {
       signal.throwIfAborted();
       throw error;
     });

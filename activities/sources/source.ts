@@ -1,8 +1,11 @@
 // What a community's module provides. It is given a cursor, and returns candidates and the next cursor.
-import type { Db } from '../../db/database.ts';
+import type { Db, Tx } from '../../db/database.ts';
 import type { Find } from '../../db/finds.ts';
 import type { Frontier, Mark } from '../../db/frontier.ts';
 import type { SourceInput } from '../../workflows/harvest-types.ts';
+import type { DomainRules } from '../classify/rules/domain-rules.ts';
+import type { Converter } from '../convert/converter.ts';
+import type { Fetcher } from '../fetch/fetcher.ts';
 import type { Service } from './service.ts';
 import { type Setting, type SourceSettings, wholeNumber } from './settings.ts';
 
@@ -10,6 +13,10 @@ export interface Source<Values = Record<string, unknown>> {
   name: string;
   /** What it reads, in a few words. */
   summary: string;
+  /** What its `profiles` are, if not profiles. */
+  reads?: string;
+  /** It builds on what other crawls find, so a command that names several starts it when the others have ended. */
+  goesLast?: boolean;
   /** `from` and `depth`, if it has them, can also be given with a crawl. */
   settings: { [Key in keyof Values]: Setting<Values[Key]> };
   /** Why it cannot run with these settings, and what to set. */
@@ -27,16 +34,26 @@ export interface Method<Cursor = unknown> {
   guarded?: boolean;
   /** The other methods do without it, so what would stall the crawl only ends this method, with a notice. */
   optional?: boolean;
-  /** Reads one page, and may be repeated. `idle` means that its queue is empty for now. */
-  read(cursor: Cursor | undefined, tools: Tools): Promise<Page<Cursor> | 'idle'>;
+  /** Reads one page, and may be repeated. `idle` means that its queue is empty for now, and `later` that the crawl may yet fill it. */
+  read(cursor: Cursor | undefined, tools: Tools): Promise<Page<Cursor> | 'idle' | 'later'>;
+}
+
+/** The worker's own way to pages on the open web, so that its limits hold over a harvest too. */
+export interface Web {
+  fetcher: Fetcher;
+  converter: Converter;
+  rules: DomainRules;
 }
 
 export interface Tools {
   service: Service;
+  web: Web;
+  signal: AbortSignal;
   frontier: Frontier;
   db: Db;
   crawlId: number;
-  /** URLs that the crawl's limit still has room for. */
+  limit: number;
+  /** URLs that the limit still has room for. */
   wanted: number;
   /** Attempts at this page that have failed. */
   failures: number;
@@ -48,6 +65,8 @@ export interface Page<Cursor = unknown> {
   cursor?: Cursor;
   candidates?: Find[];
   marks?: Mark[];
+  /** Writes to tables of the source's own. */
+  save?(tx: Tx): Promise<void>;
   /** How many were read. */
   profiles?: number;
   /** This crawl is done with the method. A later one goes on from `cursor`. */

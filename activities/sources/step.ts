@@ -11,13 +11,14 @@ import { SourceError, TryLater } from './errors.ts';
 import { sourceNamed } from './registry.ts';
 import { Service } from './service.ts';
 import type { SourceSettings } from './settings.ts';
-import { type Method, valuesFor } from './source.ts';
+import { type Method, valuesFor, type Web } from './source.ts';
 
 export type HarvestedCrawl = Pick<Crawl, 'id' | 'source' | 'limit' | 'from' | 'depth' | 'fresh'>;
 
 export interface StepInput {
   db: Db;
   settings: SourceSettings;
+  web: Web;
   crawl: HarvestedCrawl;
   method: string;
   signal: AbortSignal;
@@ -25,6 +26,7 @@ export interface StepInput {
 
 // Temporal's cost for a step is then under 1% of a core, and a pause still takes hold soon.
 const STEP_MS = 10_000;
+const LATER_MS = 500;
 const BACKOFF_MS = { first: 2_000, longest: 10 * 60_000 };
 // Some 25 minutes of trying.
 const FAILURES_TO_SKIP = 10;
@@ -36,7 +38,7 @@ export async function planHarvest(db: Db, settings: SourceSettings, crawl: Harve
   const methods = methodsOf(settings, crawl);
   if (typeof methods === 'string') return { problem: methods };
   await openHarvest(db, crawl, crawl.fresh);
-  return { methods: [...methods.keys()] };
+  return { methods: [...methods.keys()], reads: sourceNamed(crawl.source)?.reads };
 }
 
 export async function takeStep(input: StepInput, state: Omit<MethodState, 'ended'>): Promise<StepResult> {
@@ -97,25 +99,29 @@ class Step {
   }
 
   async #readPage(): Promise<StepEnding | undefined> {
-    const { db, crawl, settings } = this.#input;
+    const { db, crawl, settings, web, signal } = this.#input;
     const [tally, service] = [this.#tally, this.#service];
     service.skipsServerErrors = tally.failures >= FAILURES_TO_SKIP;
     service.skipped.clear();
     const page = await this.#method.read(tally.cursor ?? undefined, {
       service,
+      web,
+      signal,
       db,
       frontier: frontierOf(db, crawl.source),
       crawlId: crawl.id,
+      limit: this.#limit,
       wanted: this.#limit - tally.found,
       failures: tally.failures,
     });
     if (page === 'idle') return { kind: 'idle' };
+    if (page === 'later') return sleep(LATER_MS, undefined, { signal });
 
-    const { cursor, candidates: finds = [], marks = [], profiles = 0 } = page;
+    const { cursor, candidates: finds = [], marks = [], profiles = 0, save } = page;
     const askedMs = service.askedWaitMs;
     const setPauseMs = settings.values[crawl.source]?.pauseMs as number | undefined;
     const waitMs = Math.max(askedMs, setPauseMs ?? page.pauseMs ?? this.#method.pauseMs);
-    const read = { page: tally.page + 1, cursor, waitMs, crawlId: crawl.id, profiles, finds, marks };
+    const read = { page: tally.page + 1, cursor, waitMs, crawlId: crawl.id, profiles, finds, marks, save };
     if (!(await savePage(db, this.#ref, read))) return undefined;
 
     Object.assign(tally, { page: read.page, cursor, failures: 0 });

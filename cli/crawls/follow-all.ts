@@ -8,7 +8,7 @@ import { harvestNews } from '../output/sources.ts';
 import { say } from '../output/terminal.ts';
 import { followCrawl, readProgress } from './follow.ts';
 import { workflowStatus } from './running.ts';
-import type { CrawlHandle, Targets } from './start.ts';
+import { type CrawlHandle, startCrawls, type Targets } from './start.ts';
 
 export interface Ending {
   workflowId: string;
@@ -26,13 +26,24 @@ export interface Following {
 
 const REFRESH_MS = 1_000;
 
-/** Shows progress, and yields each crawl as soon as it ends or needs the operator. Returns early on `stop`. */
+/**
+ * Shows progress, and yields each crawl as soon as it ends or needs the operator. Then it starts those that come
+ * afterwards, adds them to `handles` and follows them too. Returns early on `stop`.
+ */
 export async function* followCrawls(
   following: Following,
   handles: CrawlHandle[],
-  { sources = [] }: Targets,
+  { sources = [], afterwards }: Targets,
 ): AsyncIterable<Ending> {
-  if (sources.length > 0) return yield* followTogether(following, handles);
+  yield* (sources.length > 0 ? followTogether : followInTurn)(following, handles);
+  const { db, client, stop } = following;
+  if (!afterwards || stop.aborted) return;
+  const later = await startCrawls(db, client, { lists: [], sources: afterwards.sources }, afterwards.options);
+  handles.push(...later);
+  yield* followTogether(following, later);
+}
+
+async function* followInTurn(following: Following, handles: CrawlHandle[]): AsyncIterable<Ending> {
   for (const handle of handles) {
     const ending = await endingOf(following, handle);
     if (!ending) return;

@@ -26,6 +26,8 @@ export interface Targets {
   revisit?: Revisit;
   lists: List[];
   sources?: Source[];
+  /** What is started only once those have ended. */
+  afterwards?: { sources: Source[]; options: CrawlOptions };
 }
 
 const PART_BYTES = 1024 * 1024;

@@ -18,7 +18,7 @@ const OTHER_NAMES: Record<string, string> = {
 };
 
 /** A source's name always means the source, so that a command does the same in every folder. */
-export async function targetsNamed(names: string[], options: CrawlOptions): Promise<Targets> {
+export async function targetsNamed(names: string[], options: CrawlOptions & { detach?: boolean }): Promise<Targets> {
   const sources = new Set<Source>();
   const lists: List[] = [];
   for (const name of names) {
@@ -32,7 +32,11 @@ export async function targetsNamed(names: string[], options: CrawlOptions): Prom
     for (const it of source ? [source] : configuredSources(options)) sources.add(it);
   }
   if (names.length > 0) checkOptions([...sources], lists, options);
-  return { lists, sources: [...sources] };
+  const { first = [], last = [] } = Object.groupBy(sources, ({ goesLast }) => (goesLast ? 'last' : 'first'));
+  const takesTurns = last.length > 0 && first.length + lists.length > 0 && !options.detach;
+  return takesTurns
+    ? { lists, sources: first, afterwards: { sources: last, options } }
+    : { lists, sources: [...sources] };
 }
 
 /** Why a source cannot run with this process's settings, if it cannot. */

@@ -6,14 +6,21 @@ import { count, counted } from './terminal.ts';
 
 export { harvestNews } from '../../workflows/details.ts';
 
-export function harvestLine({ methods, found, profiles = 0, done, notices = [] }: Harvest): string | undefined {
+export function harvestLine({
+  methods,
+  found,
+  profiles = 0,
+  reads = 'profile',
+  done,
+  notices = [],
+}: Harvest): string | undefined {
   if (!methods) return undefined;
   // A notice gives the real reason, such as a spent budget, which --fresh would only make worse.
   const hint =
     done && found === 0 && profiles === 0 && notices.length === 0
       ? ' To read again what earlier crawls have read, add --fresh.'
       : '';
-  return `Harvested ${counted(found, 'URL')} from ${counted(profiles, 'profile')}${done ? '' : ' so far'}.${hint}`;
+  return `Harvested ${counted(found, 'URL')} from ${counted(profiles, reads)}${done ? '' : ' so far'}.${hint}`;
 }
 
 export function endingText(progress: Progress, title?: string): string {

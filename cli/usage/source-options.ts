@@ -11,8 +11,10 @@ export const from = new Option('--from <names>', "a source's threads, accounts o
     return [...earlier, ...names];
   },
 );
-export const depth = new Option('--depth <steps>', 'how far to walk follows; 2 unless set').argParser((text) => {
-  if (/^[1-9]\d*$/.test(text) && Number(text) <= MAX_DEPTH) return Number(text);
-  throw new InvalidArgumentError(`Use a whole number from 1 to ${MAX_DEPTH}.`);
-});
+export const depth = new Option('--depth <steps>', 'how far to walk follows (2 unless set) or links (3)').argParser(
+  (text) => {
+    if (/^[1-9]\d*$/.test(text) && Number(text) <= MAX_DEPTH) return Number(text);
+    throw new InvalidArgumentError(`Use a whole number from 1 to ${MAX_DEPTH}.`);
+  },
+);
 export const fresh = new Option('--fresh', 'read a source from its start, not from where the last crawl ended');

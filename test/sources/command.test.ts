@@ -29,6 +29,7 @@ test('sources says which are ready, and a bad credential is refused without bein
     'lesswrong',
     'huggingface',
     'github',
+    'links',
   ]);
   const { stderr } = await homescroll.run(['sources'], { env: { HOMESCROLL_X_TOKEN: 'Bearer my-secret' } });
   expect(stderr).toMatch(/^homescroll: Set HOMESCROLL_X_TOKEN to/m);

@@ -84,6 +84,9 @@ test('crawl all survives kill -9 of its worker in mid-harvest, and no credential
     .map((line) => JSON.parse(line));
   const total = results.pop();
   expect(total).toMatchObject({ pending: 0, rejected: {} });
+  // The links source goes last, and so reads every site that the others have found.
+  const [{ count: profiles }] = await database.query('select count(*) from sites');
+  expect(results.at(-1)).toMatchObject({ workflowId: 'crawl-links', state: 'done', harvest: { profiles } });
 
   for (const [source, { people }] of Object.entries(fakes)) {
     const workflowId = `crawl-${source}`;

@@ -39,6 +39,8 @@ const DOMAINS = {
 
 const BY_DOMAIN = new Map(Object.entries(DOMAINS).flatMap(([name, all]) => all.split(' ').map((it) => [it, name])));
 
+export const HOSTING_DOMAINS = [...BY_DOMAIN.keys()];
+
 /** The platform's slug, from the address or, on a domain of the site's own, from what generated the page. */
 export function hostingOf({ url, page }: Subject): string | undefined {
   const { hostname, pathname } = new URL(url);

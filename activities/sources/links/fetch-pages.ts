@@ -1,0 +1,62 @@
+// Fetches blogrolls and other pages of links, through the crawl's own fetcher and converter.
+import type { DuePage, PageResult } from '../../../db/links/pages.ts';
+import { saveCooldowns } from '../../../db/work.ts';
+import { siteKey } from '../../candidates/url-key.ts';
+import type { PageLinks } from '../../convert/link-page.ts';
+import { postponed, type Setback } from '../../fetch/results.ts';
+import type { Tools, Web } from '../source.ts';
+import { homepageOf } from './homepage.ts';
+
+const HOUR_MS = 60 * 60_000;
+const REFRESH_MS = 30 * 24 * HOUR_MS;
+/** A crawl waits for the first two. The others are left to a later one. */
+const RETRY_MS = [2_000, 10_000, HOUR_MS, 24 * HOUR_MS];
+const NO_LINKS = { links: [], linkPages: [] };
+
+export interface FetchedPage extends PageResult {
+  /** False if one of our own limits held it back. */
+  wasTried: boolean;
+  outage?: string;
+}
+
+export async function fetchPages(due: DuePage[], { db, web, signal }: Tools): Promise<FetchedPage[]> {
+  const pages = await Promise.all(due.map((page) => fetchPage(page, web, signal)));
+  const cooldowns = due.flatMap(({ url }) => web.fetcher.cooldowns(url));
+  await saveCooldowns(db, cooldowns);
+  signal.throwIfAborted();
+  return pages;
+}
+
+async function fetchPage(page: DuePage, web: Web, stop: AbortSignal): Promise<FetchedPage> {
+  const { siteId, url, coolingMs } = page;
+  const result = coolingMs > 0 ? postponed(coolingMs) : await linksOn(url, web, stop);
+  const done = { siteId, url, wasTried: true, setbacks: 0, dueMs: REFRESH_MS };
+  if (result.kind === 'links') return { ...done, ...result };
+  if (result.kind === 'rejected') return { ...done, ...NO_LINKS };
+
+  // What the page gave before still stands.
+  const isOurs = result.kind === 'postponed';
+  if (isOurs && result.outage)
+    return { ...done, wasTried: false, outage: result.outage, setbacks: page.setbacks, dueMs: 0 };
+  const askedMs = isOurs ? result.delayMs : (result.retryAfterMs ?? 0);
+  const dueMs = Math.max(askedMs, RETRY_MS[page.setbacks] ?? REFRESH_MS);
+  return { ...done, wasTried: !isOurs, setbacks: Math.min(page.setbacks + 1, RETRY_MS.length), dueMs };
+}
+
+async function linksOn(
+  url: string,
+  { fetcher, converter, rules }: Web,
+  stop: AbortSignal,
+): Promise<PageLinks | Setback> {
+  // An imported homepage is as somebody typed it, and may answer only under another spelling.
+  const exact = url !== homepageOf(new URL(url)).href;
+  const fetched = await fetcher.fetch(url, { stop, rules, exact, anyType: true });
+  if (fetched.kind !== 'fetched') return fetched;
+  const result = await converter.readLinks(fetched.response, fetched.body);
+  if (result.kind !== 'links' || result.isOpml) return result;
+
+  // The links of a page that redirects to another site are that site's.
+  return siteOf(fetched.response.url) === siteOf(url) ? result : { ...result, ...NO_LINKS };
+}
+
+const siteOf = (address: string): string => siteKey(homepageOf(new URL(address)));

@@ -1,0 +1,113 @@
+// The homepages that are cited, in order of their votes.
+import { sql } from 'kysely';
+import { type Db, type Tx, transact } from '../database.ts';
+import { among, records } from '../fragments.ts';
+import { preferIndexes } from '../ledger.ts';
+import { mayCite } from './sites.ts';
+
+export interface Head {
+  key: string;
+  url: string;
+  owner: string;
+  /** The stored bound, by which it came to the head. */
+  mostVotes: number;
+  /** The owners whose sites cite it now, and how near the nearest is. */
+  votes: number;
+  depth: number;
+  /** The address of that nearest site. */
+  citer: string;
+  /** It is a site already, or a candidate with a result. */
+  isKnown: boolean;
+}
+
+/** The sites that cite the homepage `h` and may, as `c` and `s`. */
+const citersOfHomepage = sql`
+  citations x, lateral (select * from citers where site_id = x.site_id limit 1) c,
+    lateral (select s.url, s.score from sites s where id = x.site_id and ${mayCite} limit 1) s
+  where x.site_key = h.site_key`;
+
+// Bounds the time of a count, where each of the best is cited by thousands.
+const CITATIONS_AT_ONCE = 100_000;
+
+/** Up to `size` homepages within `depth` that may have the most votes, counted exactly and best first. */
+export function readHead(db: Db, depth: number, size: number): Promise<Head[]> {
+  return transact(db, async (tx) => {
+    await preferIndexes(tx);
+    const { rows } = await sql<Head>`
+      select site_key as key, h.url, h.owner, most_votes as "mostVotes", votes, coalesce(nearest + 1, h.depth) as depth, citer,
+        coalesce(
+          (select true from sites where key = site_key),
+          (select status <> 'pending' from candidates where key = candidate_key), false) as "isKnown"
+      from (
+        select best.*, sum(most_votes) over (order by most_votes desc, depth, site_key) - most_votes as ahead
+        from generate_series(1, ${depth}::integer) level, lateral (
+          select * from cited where state = 'waiting' and most_votes > 0 and depth = level
+          order by most_votes desc, site_key limit ${size}
+        ) best
+        order by most_votes desc, depth, site_key limit ${size}
+      ) h, lateral (
+        select count(distinct c.owner) as votes, min(c.depth) as nearest,
+          (array_agg(s.url order by c.depth, s.score desc, x.site_id))[1] as citer
+        from ${citersOfHomepage}
+      ) counted
+      where ahead < ${CITATIONS_AT_ONCE}
+      order by votes desc, depth, site_key`.execute(tx);
+    return rows;
+  });
+}
+
+export interface OwnerCount {
+  owner: string;
+  /** Its homepages that this source has crawled. */
+  taken: number;
+  /** Other owners who cite any of its homepages. Counted only if `count` more would pass the cap. */
+  backers: number;
+}
+
+export function countOwners(db: Db, asked: { owner: string; count: number }[], cap: number): Promise<OwnerCount[]> {
+  return transact(db, async (tx) => {
+    await preferIndexes(tx);
+    const { rows } = await sql<OwnerCount>`
+      select a.owner, taken, case when taken + a.count <= ${cap} then 0 else (
+        select count(distinct backer) from cited h, lateral (select c.owner as backer from ${citersOfHomepage} offset 0) b
+        where h.owner = a.owner and backer <> a.owner
+      ) end as backers
+      from ${records(asked, 'owner text, count integer')} a,
+        lateral (select count(*) as taken from cited where owner = a.owner and state = 'taken') t`.execute(tx);
+    return rows;
+  });
+}
+
+export interface Choice {
+  head: Head[];
+  taken: Head[];
+  /** Blocked by the operator, or removed by their owners. */
+  excluded: Head[];
+  /** Owners who have no place left. */
+  fullOwners: string[];
+}
+
+export async function saveChoice(tx: Tx, { head, taken, excluded, fullOwners }: Choice): Promise<void> {
+  await preferIndexes(tx);
+  const [isTaken, isHeld] = [new Set(taken), new Set(excluded)];
+  const rows = head.map((it) => {
+    const state = isTaken.has(it) ? 'taken' : isHeld.has(it) ? 'held' : it.isKnown ? 'known' : 'waiting';
+    return { id: it.key, votes: it.votes, depth: it.depth, state };
+  });
+  await sql`
+    with given as materialized ${records(rows, 'id uuid, votes integer, depth smallint, state text')}
+    update cited h set most_votes = g.votes, depth = g.depth, state = g.state
+    from given g where ${among('h.site_key', 'given')} and h.site_key = g.id`.execute(tx);
+  await sql`update cited set state = 'held' where owner = any(${fullOwners}) and state = 'waiting'`.execute(tx);
+}
+
+/** An owner may have earned more places since, or a cap or a block may have been lifted. */
+export async function reopenHeld(tx: Tx): Promise<void> {
+  await sql`update cited set state = 'waiting' where state = 'held'`.execute(tx);
+}
+
+export async function isCitedBeyond(db: Db, depth: number): Promise<boolean> {
+  const { rows } = await sql<{ isBeyond: boolean | null }>`
+    select max(depth) > ${depth} as "isBeyond" from cited where state = 'waiting' and most_votes > 0`.execute(db);
+  return rows[0]?.isBeyond ?? false;
+}
