@@ -96,7 +96,7 @@ export async function saveReadings(tx: Tx, readings: Reading[]): Promise<void> {
     readings.map((it) => ({ ...it, citations: undefined, keys: it.citations.map(({ key }) => key) })),
     'id bigint, stamp timestamptz, depth smallint, owner text, pages text[], keys uuid[]',
   );
-  await sql`
+  const { rows } = await sql<{ id: number }>`
     with given as materialized ${sites}, kept as (
       update citers c set stale = false, stamp = g.stamp, depth = g.depth, owner = g.owner
       from given g where ${among('c.site_id', 'given')} and c.site_id = g.id
@@ -110,9 +110,16 @@ export async function saveReadings(tx: Tx, readings: Reading[]): Promise<void> {
     ), dropped as (
       delete from citations x using kept k
       where ${among('x.site_id', 'given')} and x.site_id = k.id and x.site_key <> all(k.keys)
+    ), added as (
+      insert into citations (site_id, site_key) select id, unnest(keys) from kept on conflict do nothing
     )
-    insert into citations (site_id, site_key) select id, unnest(keys) from kept on conflict do nothing`.execute(tx);
-  await raiseVotes(tx, readings);
+    select id from kept`.execute(tx);
+  // A site may have been removed since it was read.
+  const kept = new Set(rows.map(({ id }) => id));
+  await raiseVotes(
+    tx,
+    readings.filter(({ id }) => kept.has(id)),
+  );
 }
 
 /** Counts a vote for each citation. That can only be too many, and the head of the queue is counted exactly. */

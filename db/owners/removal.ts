@@ -3,12 +3,14 @@ import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import { type Db, type Tx, transact } from '../database.ts';
 import { coveredRows, exclude, lift } from '../exclusions.ts';
+import { eraseLinks } from '../links/erase.ts';
 import { settleJudged } from '../settle.ts';
 
 /** Excludes what the pattern covers, and deletes all text that is stored of it. Doing it twice changes nothing. */
 export async function removeSites(db: Db, pattern: string): Promise<void> {
   const siteIds = await transact(db, async (tx) => {
     const ids = await exclude(tx, { pattern, reason: 'opted-out' });
+    await eraseLinks(tx, ids);
     await eraseSites(tx, ids);
     return ids;
   });

@@ -2,6 +2,8 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { blockDomain } from '../../db/exclusions.ts';
+import { removeSites } from '../../db/owners/removal.ts';
+import { domainPattern } from '../../db/patterns.ts';
 import { personalPage } from '../support/pages.ts';
 import { html } from '../support/web.ts';
 import { useWalker } from './walker.ts';
@@ -57,7 +59,7 @@ test('no page is fetched that robots.txt, a rule, a block, the address guard or 
   await walker.set(at('hidden/'), 'hidden = true');
   await addSite('deep/', 'deep/links');
   await walker.set(at('deep/'), `source = 'links'`);
-  await walker.query(`insert into cited select key, key, url, '', 3, 1, 'taken' from sites where source = 'links'`);
+  await walker.query(`insert into cited select key, key, url, '', 5, 1, 'taken' from sites where source = 'links'`);
 
   await crawl({ rules: 'ruled.test' });
   expect(asked()).toEqual(['ann/links']);
@@ -105,4 +107,21 @@ test('imported sites are fetched for their links, no more of them than the limit
   serve('cy/', `${personalPage('cy')}${anchors('di')}<a href="/friends/">Friends</a>`);
   serve('cy/friends/', anchors('ed'));
   expect((await crawl({ fresh: true })).via).toEqual({ di: 'cy', ed: 'cy' });
+});
+
+test('a removal leaves nothing that was read of the site, and what it led to no longer names it', async () => {
+  await addSite('ann/', 'ann/secret-links');
+  serve('ann/secret-links', anchors('popular', 'shared', 'secret'));
+  await walker.add('bob', ['popular', 'shared']);
+  await walker.add('cy', ['popular']);
+  await walker.set(at('ann/'), 'score = 5');
+  expect((await crawl({ limit: 1 })).via).toEqual({ popular: 'ann' });
+  expect(await walker.tablesHolding('secret')).toEqual(['cited', 'link_pages', 'site_contents']);
+
+  await removeSites(walker.db(), domainPattern('ann.test'));
+  expect(await walker.tablesHolding('secret')).toEqual([]);
+  expect(await walker.tablesHolding('ann.test')).toEqual(['exclusions', 'sites']);
+  expect(await walker.query(`select source_url from sites where source = 'links'`)).toEqual([{ source_url: null }]);
+  expect((await crawl({ fresh: true })).via).toEqual({ shared: 'bob' });
+  expect(asked()).toHaveLength(1);
 });

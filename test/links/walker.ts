@@ -12,7 +12,7 @@ import { claimBatch } from '../../db/claim.ts';
 import { openCrawl } from '../../db/crawls.ts';
 import { settleBatch } from '../../db/settle.ts';
 import { readWork } from '../../db/work.ts';
-import { migratedDatabase } from '../support/database.ts';
+import { migratedDatabase, tablesHolding } from '../support/database.ts';
 import { startWeb, type Web } from '../support/web.ts';
 
 const BLANK = { title: '', description: '', kind: 'blog', topics: [], adult: false, adHeavy: false };
@@ -49,6 +49,8 @@ export function useWalker() {
     },
 
     set: (name: string, columns: string) => walker.query(`update sites set ${columns} where url = $1`, [urlOf(name)]),
+
+    tablesHolding: (word: string) => tablesHolding(walker.query, word),
 
     /** One whole crawl. `found` is what it was given, in order, and `via` names the citing sites. */
     async crawl({ rules = '', values = {}, fetch = {}, ...options } = {}) {

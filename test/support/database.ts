@@ -22,3 +22,15 @@ export async function migratedDatabase() {
   const query = async (text: string, values?: unknown[]) => (await database.pool.query(text, values)).rows;
   return { ...database, url, query };
 }
+
+/** The tables of which some row holds the word, in any column. */
+export async function tablesHolding(
+  query: (text: string, values?: unknown[]) => Promise<pg.QueryResultRow[]>,
+  word: string,
+) {
+  const tables = await query("select tablename from pg_tables where schemaname = 'public'");
+  const searches = tables.map(
+    ({ tablename }) => `select '${tablename}' as name from ${tablename} t where t::text ilike $1`,
+  );
+  return (await query(`${searches.join(' union ')} order by 1`, [`%${word}%`])).map(({ name }) => name);
+}

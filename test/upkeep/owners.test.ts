@@ -2,6 +2,7 @@ import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { prose } from '../classify/prose.ts';
 import { launchBrowser } from '../support/browser.ts';
+import { tablesHolding } from '../support/database.ts';
 import { personalPage } from '../support/pages.ts';
 import { html } from '../support/web.ts';
 import { type Product, startProduct } from './product.ts';
@@ -34,15 +35,6 @@ async function lookUp(typed: string) {
   await page.getByLabel('Your site’s address').fill(typed);
   await page.getByRole('button', { name: 'Look it up' }).click();
   return page.locator('.finding, .problem').innerText();
-}
-
-/** The tables of which some row holds the word, in any column. */
-async function tablesHolding(word: string) {
-  const tables = await it.query("select tablename from pg_tables where schemaname = 'public'");
-  const searches = tables.map(
-    ({ tablename }) => `select '${tablename}' as name from ${tablename} t where t::text ilike $1`,
-  );
-  return (await it.query(searches.join(' union '), [`%${word}%`])).map(({ name }) => name);
 }
 
 beforeAll(async () => {
@@ -84,14 +76,16 @@ test('an owner removes a site with no script; its text goes, it stays out, and i
   await it.api('PUT', `/saves/${id}`);
   const vectors = () => it.query('select from embeddings_1 where site_id = $1', [id]);
   await expect.poll(vectors).toHaveLength(1);
-  expect(await tablesHolding('zugzwang')).toEqual(expect.arrayContaining(['sites', 'site_words', 'llm_verdicts']));
+  expect(await tablesHolding(it.query, 'zugzwang')).toEqual(
+    expect.arrayContaining(['sites', 'site_words', 'llm_verdicts']),
+  );
 
   serve('ann.test', tag('noindex') + home);
   await lookUp(url);
   await page.getByRole('button', { name: 'Check my site now' }).click();
   await page.getByText('asks to be removed, and it has been').waitFor();
   expect(await page.locator('#standing').innerText()).toBe('Removed');
-  expect(await tablesHolding('zugzwang')).toEqual([]);
+  expect(await tablesHolding(it.query, 'zugzwang')).toEqual([]);
   expect(await vectors()).toEqual([]);
   expect((await it.api('GET', `/sites/${id}`)).status).toBe(404);
 
