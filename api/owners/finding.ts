@@ -24,7 +24,8 @@ function facts({ site, candidate }: AddressRecord): Html | undefined {
   const lookedAt = site ? site.checkedAt : candidate?.checkedAt;
   const sources = site?.sources.map(({ source, url }, n) => {
     const isLink = url && /^https?:\/\//.test(url);
-    return html`${n > 0 && ', '}${isLink ? html`<a class="link" rel="nofollow noreferrer" href="${url}">${source}</a>` : source}`;
+    const name = source === 'links' ? url : source;
+    return html`${n > 0 && ', '}${isLink ? html`<a class="link" rel="nofollow noreferrer" href="${url}">${name}</a>` : source}`;
   });
   const rows = [
     site?.title && fact('Listed as', html`<bdi>${site.title}</bdi>`),

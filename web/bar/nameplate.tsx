@@ -6,7 +6,7 @@ import logo from '../logo.svg?inline';
 import { useFocusGuard } from '../stage/focus.ts';
 import { OutLink, Tool } from '../ui/controls.tsx';
 import { House } from '../ui/house.tsx';
-import { addressOf, nameOf, sourceName } from '../words.ts';
+import { addressOf, finderName, nameOf } from '../words.ts';
 
 /** Whose site this is, and the ways out to it. */
 export function Nameplate({ site }: { site?: Stop }): ReactNode {
@@ -55,7 +55,7 @@ export function Nameplate({ site }: { site?: Stop }): ReactNode {
             <p className="ml-2 max-w-56 shrink-0 truncate pt-0.5 text-[0.8125rem] text-soft max-xl:hidden">
               found via{' '}
               <OutLink href={source.url ?? ''} className={source.url ? 'link' : ''}>
-                {sourceName(source.source)}
+                {finderName(source)}
               </OutLink>
             </p>
           )}
