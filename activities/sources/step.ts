@@ -26,7 +26,7 @@ export interface StepInput {
 
 // Temporal's cost for a step is then under 1% of a core, and a pause still takes hold soon.
 const STEP_MS = 10_000;
-const LATER_MS = 500;
+const LATER_MS = { first: 20, longest: 500 };
 const BACKOFF_MS = { first: 2_000, longest: 10 * 60_000 };
 // Some 25 minutes of trying.
 const FAILURES_TO_SKIP = 10;
@@ -70,6 +70,7 @@ class Step {
   readonly #tally: Tally;
   readonly #ref: { source: string; method: string };
   readonly #limit: number;
+  #laterMs = LATER_MS.first;
 
   constructor(input: StepInput, method: Method, service: Service, tally: Tally) {
     this.#input = input;
@@ -115,7 +116,12 @@ class Step {
       failures: tally.failures,
     });
     if (page === 'idle') return { kind: 'idle' };
-    if (page === 'later') return sleep(LATER_MS, undefined, { signal });
+    if (page === 'later') {
+      await sleep(this.#laterMs, undefined, { signal });
+      this.#laterMs = Math.min(2 * this.#laterMs, LATER_MS.longest);
+      return undefined;
+    }
+    this.#laterMs = LATER_MS.first;
 
     const { cursor, candidates: finds = [], marks = [], profiles = 0, save } = page;
     const askedMs = service.askedWaitMs;

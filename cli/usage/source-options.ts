@@ -11,7 +11,7 @@ export const from = new Option('--from <names>', "a source's threads, accounts o
     return [...earlier, ...names];
   },
 );
-export const depth = new Option('--depth <steps>', 'how far to walk follows (2 unless set) or links (3)').argParser(
+export const depth = new Option('--depth <steps>', 'how far to walk follows (2 unless set) or links (5)').argParser(
   (text) => {
     if (/^[1-9]\d*$/.test(text) && Number(text) <= MAX_DEPTH) return Number(text);
     throw new InvalidArgumentError(`Use a whole number from 1 to ${MAX_DEPTH}.`);

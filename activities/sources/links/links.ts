@@ -3,7 +3,7 @@ import { depth, names, wholeNumber } from '../settings.ts';
 import { defineSource, type Method } from '../source.ts';
 import { type LinkSettings, nextMove, type Walk } from './walk.ts';
 
-// A scheduled crawl and one started by hand may overlap. They share the queue, and each has its own walk and budget.
+// Crawls under different workflow ids may overlap. They share the queue, and each has its own walk and budget.
 const OTHER_WALKS_KEPT = 4;
 
 export const links = defineSource<LinkSettings>({
@@ -12,7 +12,7 @@ export const links = defineSource<LinkSettings>({
   reads: 'site',
   goesLast: true,
   settings: {
-    depth: { ...depth, fallback: 3 },
+    depth: { ...depth, fallback: 5 },
     perDomain: wholeNumber(1, 1_000_000, 20),
     platforms: names('domains in lower case, such as blogs.example', /^((?:[a-z\d-]{1,63}\.)+[a-z\d-]{1,63})$/),
   },
