@@ -10,9 +10,9 @@ export function openListArgument(argument: string): AsyncIterable<Uint8Array> {
 }
 
 /** Reports the first of a list's bad rows, and their number, on standard error. Silent when there are none. */
-export function reportBadRows(rows: BadRow[], total: number): void {
+export function reportBadRows(rows: BadRow[], total: number, rowName = 'line'): void {
   if (total === 0) return;
-  const lines = rows.slice(0, MAX_BAD_ROWS_SHOWN).map(({ line, problem }) => `line ${line}: ${problem}\n`);
+  const lines = rows.slice(0, MAX_BAD_ROWS_SHOWN).map(({ line, problem }) => `${rowName} ${line}: ${problem}\n`);
   const count = `${total.toLocaleString('en')} bad ${total === 1 ? 'row' : 'rows'}`;
   const shown = lines.length < total ? `; the first ${lines.length} are above` : '';
   process.stderr.write(`${lines.join('')}Skipped ${count}${shown}.\n`);

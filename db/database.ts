@@ -1,5 +1,9 @@
-import { Kysely, PostgresDialect, sql, type Transaction } from 'kysely';
+import { Kysely, sql, type Transaction } from 'kysely';
 import pg from 'pg';
+import { connectionConfig } from './connection-config.ts';
+import { PoolerSafeDialect } from './dialect.ts';
+import { liveConnections } from './live-connections.ts';
+import { onPglite } from './pglite.ts';
 import type { Tables } from './tables.ts';
 
 export type Db = Kysely<Tables>;
@@ -12,25 +16,38 @@ export interface Database {
   close(): Promise<void>;
 }
 
-export function openDatabase(connectionString: string): Database {
+/** It may be behind a transaction pooler, or be PGlite, so nothing may be left in a session when a transaction ends. */
+export function openDatabase(url: string): Database {
   const types = new pg.TypeOverrides();
   // Ids and counts stay far below 2^53.
   types.setTypeParser(pg.types.builtins.INT8, Number);
-  const pool = new pg.Pool({ connectionString, types, max: 12, connectionTimeoutMillis: 15_000, keepAlive: true });
+  const pool = new pg.Pool({
+    ...connectionConfig(url),
+    types,
+    max: 12,
+    connectionTimeoutMillis: 15_000,
+    keepAlive: true,
+    keepAliveInitialDelayMillis: 30_000,
+  });
   // A dropped connection fails its own query, if it has one, and is replaced. Unheard, it would end the process.
   const ignore = (): void => {};
   pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
-  return { db: new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) }), pool, close: () => pool.end() };
+  const connect = liveConnections(pool);
+  const close = (): Promise<void> => pool.end();
+  const dialect = new PoolerSafeDialect({ pool: { connect, end: close, options: pool.options } });
+  return { db: new Kysely<Tables>({ dialect }), pool, close };
 }
 
 /** A transaction that the server ends if its process freezes, so that a frozen worker's locks hold nobody up. */
 export function transact<T>(db: Db, work: (tx: Tx) => Promise<T>): Promise<T> {
   return db.transaction().execute(async (tx) => {
-    // The second limit covers a freeze in mid-message, and exists from Postgres 17.
+    // The second limit covers a freeze in mid-message, and exists from Postgres 17. In PGlite, either would end the
+    // session of every client.
     await sql`
       select set_config('idle_in_transaction_session_timeout', '8s', true),
         case when current_setting('transaction_timeout', true) is not null
-          then set_config('transaction_timeout', '60s', true) end`.execute(tx);
+          then set_config('transaction_timeout', '60s', true) end
+      where not ${onPglite}`.execute(tx);
     return work(tx);
   });
 }

@@ -1,4 +1,4 @@
-import { sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
 import type { Db } from './database.ts';
 import { isNotExcluded } from './exclusions.ts';
 
@@ -26,6 +26,8 @@ export interface ExportedSite {
   createdAt: Date;
 }
 
+export type SiteTally = Pick<ExportedSite, 'id' | 'url' | 'score' | 'views'>;
+
 const PAGE = 2_000;
 
 // A candidate that was rejected and then hidden has a row only to hold that decision.
@@ -33,16 +35,27 @@ const isWanted = sql`s.decision is not false
   and not (s.hidden and exists (select from reviewed_candidates where site_id = s.id))`;
 
 /** Every stored site that is not blocked, removed or decided to be not personal, oldest first, a page at a time. */
-export async function* allSites(db: Db): AsyncIterable<ExportedSite[]> {
+export function allSites(db: Db): AsyncIterable<ExportedSite[]> {
+  return pagesOf(
+    db,
+    sql`id, url, title, description, language, feed_url as "feedUrl",
+      kind, topics, hosting, adult, ad_heavy as "adHeavy", source, source_url as "sourceUrl",
+      (select coalesce(json_agg(json_build_object('source', f.source, 'sourceUrl', f.source_url)
+        order by f.source, f.source_url), '[]') from site_sources f where f.site_id = s.id) as sources,
+      score, views, frame_policy as "framePolicy", personal_score as "personalScore",
+      classified_by as "classifiedBy", response_ms as "responseMs", created_at as "createdAt"`,
+  );
+}
+
+/** The same sites, with no more than the flat files hold. */
+export const allTallies = (db: Db): AsyncIterable<SiteTally[]> => pagesOf(db, sql`id, url, score, views`);
+
+// By id rather than by a cursor, which would hold a pooled session for as long as the reader takes.
+async function* pagesOf<Row extends { id: number }>(db: Db, columns: RawBuilder<unknown>): AsyncIterable<Row[]> {
   for (let after = 0; ; ) {
-    const { rows } = await sql<ExportedSite>`
-      select id, url, title, description, language, feed_url as "feedUrl",
-        kind, topics, hosting, adult, ad_heavy as "adHeavy", source, source_url as "sourceUrl",
-        (select coalesce(json_agg(json_build_object('source', f.source, 'sourceUrl', f.source_url)
-          order by f.source, f.source_url), '[]') from site_sources f where f.site_id = s.id) as sources,
-        score, views, frame_policy as "framePolicy", personal_score as "personalScore",
-        classified_by as "classifiedBy", response_ms as "responseMs", created_at as "createdAt"
-      from sites s where id > ${after} and ${isNotExcluded} and ${isWanted} order by id limit ${PAGE}`.execute(db);
+    const { rows } = await sql<Row>`
+      select ${columns} from sites s where id > ${after} and ${isNotExcluded} and ${isWanted}
+      order by id limit ${PAGE}`.execute(db);
     const last = rows.at(-1);
     if (!last) return;
     yield rows;

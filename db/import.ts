@@ -1,8 +1,11 @@
-import { pipeline } from 'node:stream/promises';
 import type pg from 'pg';
-import { from as copyFrom } from 'pg-copy-streams';
 import { type Database, transact } from './database.ts';
 import { holdExclusions, readExclusions, restate } from './exclusions.ts';
+import { isPglite } from './pglite.ts';
+import { type Chunks, copyRows, insertRows } from './staging.ts';
+
+/** The largest score, or count of views, that can be imported. It leaves room to go on counting. */
+export const MAX_COUNT = 999_999_999;
 
 export interface ImportedSite {
   key: string;
@@ -11,17 +14,27 @@ export interface ImportedSite {
   sourceUrl?: string;
 }
 
+/** What readers made of a site elsewhere. Those of one site are added up. */
+export interface Reception {
+  key: string;
+  score?: number;
+  views?: number;
+}
+
 export interface ImportResult {
   rows: number;
   added: number;
   /** Rows left out because they are blocked or removed. */
   excluded: number;
+  /** Of the sites with a reception: how many were given a score or views, have votes here, or are not stored. */
+  receptions: { scored: number; viewed: number; votedHere: number; unknown: number };
 }
 
-/** Adds trusted sites, all or none. A site that is already stored only gains the new sources. */
+/** Adds trusted sites, all or none. A site that is already stored only gains the new sources, and its reception. */
 export async function importSites(
   { db, pool }: Pick<Database, 'db' | 'pool'>,
-  sites: AsyncIterable<ImportedSite[]>,
+  sites: Chunks<ImportedSite>,
+  receptions: Chunks<Reception> = [],
 ): Promise<ImportResult> {
   const exclusions = await readExclusions(db);
   let excluded = 0;
@@ -32,7 +45,10 @@ export async function importSites(
       yield kept;
     }
   }
-  const { rows, added } = await copySites(pool, permitted());
+  // PGlite serves nobody else during a transaction, so its input, which may be slow to arrive, is read first.
+  const stored = (await isPglite(db))
+    ? await store(pool, insertRows, await Array.fromAsync(permitted()), await Array.fromAsync(receptions))
+    : await store(pool, copyRows, permitted(), receptions);
 
   // Exclusions that were made meanwhile could not see the new rows.
   await transact(db, async (tx) => {
@@ -40,37 +56,32 @@ export async function importSites(
     const fresh = new Set((await readExclusions(tx)).patterns).difference(new Set(exclusions.patterns));
     for (const pattern of fresh) await restate(tx, pattern);
   });
-  return { rows: rows + excluded, added, excluded };
+  return { ...stored, rows: stored.rows + excluded, excluded };
 }
 
-async function copySites(pool: pg.Pool, sites: AsyncIterable<ImportedSite[]>): Promise<Omit<ImportResult, 'excluded'>> {
+async function store(
+  pool: pg.Pool,
+  stage: typeof copyRows,
+  sites: Chunks<ImportedSite>,
+  receptions: Chunks<Reception>,
+): Promise<Omit<ImportResult, 'excluded'>> {
   const client = await pool.connect();
   try {
     await client.query(`
       begin;
       set local work_mem = '128MB';
       create temporary table incoming (
-        position bigint generated always as identity, key uuid, url text, source text, source_url text
-      ) on commit drop`);
-    const copy = client.query(copyFrom('copy incoming (key, url, source, source_url) from stdin (format csv)'));
-    await pipeline(toCsv(sites), copy);
-    await client.query('analyze incoming');
-
-    const added = await client.query(`
-      insert into sites (key, url, source, source_url)
-      select key, url, source, nullif(source_url, '')
-      from (select distinct on (key) * from incoming order by key, position) first
-      where not exists (select from sites where key = first.key)
-      order by position
-      on conflict do nothing`);
-    await client.query(`
-      insert into imported_sources (site_id, source, source_url)
-      select sites.id, incoming.source, incoming.source_url from incoming join sites using (key) order by 1
-      on conflict do nothing;
-      commit;`);
+        position bigint generated always as identity, key uuid, url text, source text, "sourceUrl" text
+      ) on commit drop;
+      create temporary table receptions (key uuid, score integer, views integer) on commit drop`);
+    const rows = await stage(client, 'incoming', ['key', 'url', 'source', 'sourceUrl'], sites);
+    await stage(client, 'receptions', ['key', 'score', 'views'], receptions);
+    await client.query('analyze incoming, receptions');
+    const result = { rows, added: await addSites(client), receptions: await restoreReceptions(client) };
+    await client.query('commit');
     await client.query('analyze sites');
     client.release();
-    return { rows: copy.rowCount, added: added.rowCount ?? 0 };
+    return result;
   } catch (error) {
     // Closing the connection rolls back, even in the middle of a COPY.
     client.release(true);
@@ -78,9 +89,40 @@ async function copySites(pool: pg.Pool, sites: AsyncIterable<ImportedSite[]>): P
   }
 }
 
-async function* toCsv(sites: AsyncIterable<ImportedSite[]>): AsyncIterable<string> {
-  const quoted = (text = ''): string => `"${text.replaceAll('"', '""')}"`;
-  for await (const chunk of sites) {
-    yield chunk.map((it) => `${it.key},${quoted(it.url)},${quoted(it.source)},${quoted(it.sourceUrl)}\n`).join('');
-  }
+async function addSites(client: pg.PoolClient): Promise<number> {
+  const added = await client.query(`
+    insert into sites (key, url, source, source_url)
+    select key, url, source, nullif("sourceUrl", '')
+    from (select distinct on (key) * from incoming order by key, position) first
+    where not exists (select from sites where key = first.key)
+    order by position
+    on conflict do nothing`);
+  await client.query(`
+    insert into imported_sources (site_id, source, source_url)
+    select sites.id, incoming.source, coalesce("sourceUrl", '') from incoming join sites using (key) order by 1
+    on conflict do nothing`);
+  return added.rowCount ?? 0;
+}
+
+/** Sets rather than adds, so that it can be repeated, and undoes no vote or view that was counted here. */
+async function restoreReceptions(client: pg.PoolClient): Promise<ImportResult['receptions']> {
+  const { rows } = await client.query(`
+    with given as (
+      select id, r.score, r.views, v.site_id is not null as voted
+      from (select key, sum(score) as score, sum(views) as views from receptions group by key) r
+      left join sites using (key) left join (select distinct site_id from votes) v on v.site_id = id
+    ), wanted as (
+      select id, case when not voted then score end as score, views from given
+    ), restored as (
+      update sites s set
+        score = greatest(-${MAX_COUNT}, least(coalesce(w.score, s.score), ${MAX_COUNT})),
+        views = least(greatest(w.views, s.views), ${MAX_COUNT})
+      from wanted w where s.id = w.id and (w.score <> s.score or w.views > s.views)
+    )
+    select count(id) filter (where score is not null and not voted) as scored,
+      count(id) filter (where views is not null) as viewed,
+      count(id) filter (where score is not null and voted) as "votedHere",
+      count(*) - count(id) as unknown
+    from given`);
+  return rows[0];
 }

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { isEmbeddable } from '../../activities/validate/frame-policy.ts';
 import { type Db, isDatabaseUnavailable } from '../../db/database.ts';
-import { allSites } from '../../db/export.ts';
+import { allSites, allTallies } from '../../db/export.ts';
 import { allCandidates } from '../../db/source-report.ts';
 import { UserError } from '../launcher/user-error.js';
 import { candidatesCsv } from '../output/candidates-csv.ts';
@@ -26,11 +26,11 @@ export async function exportSites(options: {
   const { db } = await connectDatabase(cleanup, readServiceSettings({ strictPorts: false }));
 
   if (format === 'flat') {
-    for (const [name, file] of Object.entries(FLAT_FILES))
-      await save(join(output ?? '.', name), render(file, sites(db, feed)));
+    const files = Object.entries(FLAT_FILES);
+    await save(files.map(([name, file]) => ({ path: join(output ?? '.', name), text: render(file, allTallies(db)) })));
   } else {
     const text = candidates ? candidatesCsv(allCandidates(db)) : render(TEXT_FORMATS[format], sites(db, feed));
-    await (output ? save(output, text) : printAll(text));
+    await (output ? save([{ path: output, text }]) : printAll(text));
   }
 }
 
@@ -40,18 +40,21 @@ async function* sites(db: Db, feed: URL): AsyncIterable<Site[]> {
   }
 }
 
-/** Written under another name first, so that a failed export does not destroy an earlier one. */
-async function save(path: string, text: AsyncIterable<string>): Promise<void> {
-  const draft = `${path}.partial`;
+/** All are written under other names first, so that a failed export leaves an earlier one whole. */
+async function save(files: { path: string; text: AsyncIterable<string> }[]): Promise<void> {
+  const draftOf = (path: string): string => `${path}.partial`;
   try {
-    await mkdir(dirname(path), { recursive: true });
-    await pipeline(text, createWriteStream(draft));
-    await rename(draft, path);
+    for (const { path, text } of files) {
+      await mkdir(dirname(path), { recursive: true });
+      await pipeline(text, createWriteStream(draftOf(path)));
+    }
+    for (const { path } of files) await rename(draftOf(path), path);
   } catch (error) {
-    await rm(draft, { force: true }).catch(() => {});
+    await Promise.allSettled(files.map(({ path }) => rm(draftOf(path))));
     const { code, syscall } = error as NodeJS.ErrnoException;
     if (!syscall || isDatabaseUnavailable(error)) throw error;
-    throw new UserError(`Cannot write ${path} (${code}); name another place with --output.`);
+    const paths = files.map(({ path }) => path).join(', ');
+    throw new UserError(`Cannot write ${paths} (${code}); name another place with --output.`);
   }
-  say(`Wrote ${path}.`);
+  for (const { path } of files) say(`Wrote ${path}.`);
 }

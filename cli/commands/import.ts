@@ -1,8 +1,9 @@
 import type { BadRow } from '../../activities/candidates/candidate.ts';
 import { readList } from '../../activities/candidates/read-list.ts';
 import { siteKey } from '../../activities/candidates/url-key.ts';
-import { type ImportedSite, importSites } from '../../db/import.ts';
+import { type ImportedSite, type ImportResult, importSites } from '../../db/import.ts';
 import { listNamed } from '../crawls/start.ts';
+import { openFlatFolder } from '../flat/folder.ts';
 import { MAX_BAD_ROWS_SHOWN, reportBadRows } from '../list-input.ts';
 import { count, counted, say } from '../output/terminal.ts';
 import { connectDatabase } from '../services/connect.ts';
@@ -11,7 +12,8 @@ import { readServiceSettings } from '../settings/services.ts';
 export async function importList(file: string, options: { column?: string; tag?: string }): Promise<void> {
   const { column, tag = 'import' } = options;
   const services = readServiceSettings({ strictPorts: false });
-  const { name, bytes } = await listNamed(file);
+  const folder = openFlatFolder(file);
+  const { name, bytes } = await listNamed(folder?.sitesPath ?? file);
   const badRows: BadRow[] = [];
   let badRowCount = 0;
 
@@ -30,10 +32,17 @@ export async function importList(file: string, options: { column?: string; tag?:
 
   await using cleanup = new AsyncDisposableStack();
   const database = await connectDatabase(cleanup, services);
-  const { rows, added, excluded } = await importSites(database, sites());
-  reportBadRows(badRows, badRowCount);
+  const { rows, added, excluded, receptions } = await importSites(database, sites(), folder?.receptions);
+  reportBadRows(badRows, badRowCount, folder && `${name}, line`);
   if (excluded > 0) say(`Left out ${counted(excluded, 'row')} that you have blocked or an owner has removed.`);
   const repeats = rows - added - excluded;
   const rest = repeats > 0 ? `; ${count(repeats)} of the ${count(rows)} rows were repeats or already stored` : '';
   console.log(`Imported ${counted(added, 'site')}${rest}.`);
+  if (folder) reportReceptions(receptions);
+}
+
+function reportReceptions({ scored, viewed, votedHere, unknown }: ImportResult['receptions']): void {
+  if (unknown > 0) say(`Left out the votes or views of ${counted(unknown, 'site')} neither imported nor stored.`);
+  if (votedHere > 0) say(`Kept the present score of ${counted(votedHere, 'site')} that readers have voted on here.`);
+  console.log(`Restored the score of ${counted(scored, 'site')} and the views of ${count(viewed)}.`);
 }

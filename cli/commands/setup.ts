@@ -1,4 +1,6 @@
 import { provide } from '../launcher/programs.js';
+import { say } from '../output/terminal.ts';
+import { chooseEngine, pgliteNotice } from '../services/engine.ts';
 import { POSTGRES, TEMPORAL } from '../services/programs.ts';
 import { readServiceSettings } from '../settings/services.ts';
 
@@ -8,8 +10,14 @@ export async function setup(): Promise<void> {
   const places = {
     node: process.execPath,
     temporal: temporalAddress ? `the server at ${temporalAddress}` : await provide(TEMPORAL),
-    postgres: databaseUrl ? 'the server at DATABASE_URL' : await provide(POSTGRES),
+    postgres: databaseUrl ? 'the server at DATABASE_URL' : await ownDatabase(dataFolder),
     data: dataFolder,
   };
   for (const [name, place] of Object.entries(places)) console.log(`${name.padEnd(10)}${place}`);
+}
+
+async function ownDatabase(dataFolder: string): Promise<string> {
+  if (chooseEngine(dataFolder) === 'postgres') return provide(POSTGRES);
+  say(pgliteNotice(dataFolder));
+  return 'PGlite, which is built in';
 }

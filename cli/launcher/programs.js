@@ -1,4 +1,4 @@
-// Finds the programs that homescroll runs, and fetches missing ones from conda-forge.
+// Finds the programs that homescroll runs, and fetches missing ones into the tools folder.
 import { execFileSync } from 'node:child_process';
 import { accessSync, constants, existsSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
@@ -13,8 +13,10 @@ import { UserError } from './user-error.js';
  * @property {string} command
  * @property {string[]} condaPackages
  * @property {(path: string) => boolean} [suits] Whether a copy found on PATH will do.
- * @property {string} [alternative] A way to do without the program, for the message when it is missing.
+ * @property {(path: string) => Promise<void>} [download] Puts the program at `path`, on a machine without conda.
  */
+
+export const HOW_TO_GET = 'install it, or put micromamba on PATH so that homescroll can fetch it';
 
 /**
  * @param {string} command
@@ -39,40 +41,73 @@ export function majorVersion(path) {
 
 /**
  * @param {Program} program
- * @returns {Promise<string>} The program's path: in the tools folder, on PATH, or newly installed.
+ * @returns {boolean} Whether it is here or can be fetched.
+ */
+export const canProvide = (program) => Boolean(fetcherOf(program) ?? find(program));
+
+/**
+ * @param {Program} program
+ * @returns {Promise<string>} The program's path: in the tools folder, on PATH, or newly fetched.
  */
 export async function provide(program) {
-  const prefix = join(toolsFolder(), program.command);
-  const installedPath = join(prefix, 'bin', program.command);
-  // Written last, so that an interrupted install is done again.
-  const marker = join(prefix, '.complete');
-  const isInstalled = () => existsSync(marker) && isExecutable(installedPath);
-  if (isInstalled()) return installedPath;
+  const found = find(program);
+  if (found) return found;
+  const fetchProgram = fetcherOf(program);
+  if (!fetchProgram) throw new UserError(`${program.title} was not found; ${HOW_TO_GET}.`);
 
-  const onPath = findOnPath(program.command).find(program.suits ?? (() => true));
-  if (onPath) return onPath;
-
-  const [conda] = ['micromamba', 'mamba', 'conda'].flatMap(findOnPath);
-  if (!conda) {
-    const alternative = program.alternative ? `, or ${program.alternative}` : '';
-    throw new UserError(
-      `${program.title} was not found; install it, or put micromamba on PATH so that homescroll can fetch it${alternative}.`,
-    );
-  }
-
+  const { prefix, path, marker } = placeOf(program);
   createFolder(toolsFolder(), 'HOMESCROLL_TOOLS_DIR');
   await withLock(lockAddress(toolsFolder(), 'tools'), async () => {
-    if (isInstalled()) return;
+    if (isFetched(program)) return;
     rmSync(prefix, { recursive: true, force: true });
     // Postgres may run as another user, who has to be able to read it.
     const umask = process.umask(0o022);
-    const create = ['create', '--yes', '--prefix', prefix, '--override-channels', '--channel', 'conda-forge'];
-    await runStep(`Fetching ${program.title} from conda-forge`, [conda, ...create, ...program.condaPackages]);
-    if (!isExecutable(installedPath)) throw new UserError(`${conda} left no ${installedPath}; run the command again.`);
+    await fetchProgram();
+    if (!isExecutable(path)) throw new UserError(`Fetching left no ${path}; run the command again.`);
     writeFileSync(marker, '');
     process.umask(umask);
   });
-  return installedPath;
+  return path;
+}
+
+/**
+ * @param {Program} program
+ * @returns {string | undefined}
+ */
+function find(program) {
+  return isFetched(program) ? placeOf(program).path : findOnPath(program.command).find(program.suits ?? (() => true));
+}
+
+/**
+ * @param {Program} program
+ * @returns {(() => Promise<void>) | undefined}
+ */
+function fetcherOf(program) {
+  const { title, condaPackages, download } = program;
+  const { prefix, path } = placeOf(program);
+  const [conda] = ['micromamba', 'mamba', 'conda'].flatMap(findOnPath);
+  if (!conda) return download && (() => download(path));
+  const create = ['create', '--yes', '--prefix', prefix, '--override-channels', '--channel', 'conda-forge'];
+  return () => runStep(`Fetching ${title} from conda-forge`, [conda, ...create, ...condaPackages]);
+}
+
+/**
+ * @param {Program} program
+ * @returns {{ prefix: string, path: string, marker: string }} The marker is written last, so that an interrupted fetch
+ * is done again.
+ */
+function placeOf({ command }) {
+  const prefix = join(toolsFolder(), command);
+  return { prefix, path: join(prefix, 'bin', command), marker: join(prefix, '.complete') };
+}
+
+/**
+ * @param {Program} program
+ * @returns {boolean}
+ */
+function isFetched(program) {
+  const { path, marker } = placeOf(program);
+  return existsSync(marker) && isExecutable(path);
 }
 
 /**

@@ -1,11 +1,11 @@
 import { OPML } from '../../api/opml.ts';
-import type { ExportedSite } from '../../db/export.ts';
+import type { ExportedSite, SiteTally } from '../../db/export.ts';
 
 export type Site = ExportedSite & { embeddable: boolean };
 
-export interface TextFormat {
+export interface TextFormat<Row = Site> {
   head?: string;
-  entry(site: Site, isFirst: boolean): string;
+  entry(site: Row, isFirst: boolean): string;
   tail?: string;
 }
 
@@ -41,7 +41,7 @@ export const TEXT_FORMATS = {
 } satisfies Record<string, TextFormat>;
 
 /** The files of the `flat` format, by name. */
-export const FLAT_FILES: Record<string, TextFormat> = {
+export const FLAT_FILES: Record<string, TextFormat<SiteTally>> = {
   'sites.txt': { entry: ({ url }) => `${url}\n` },
   'votes.json': {
     head: '{',
@@ -51,7 +51,7 @@ export const FLAT_FILES: Record<string, TextFormat> = {
   'views.txt': { entry: ({ url, views }) => (views ? `${url}\t${views}\n` : '') },
 };
 
-export async function* render(format: TextFormat, sites: AsyncIterable<Site[]>): AsyncIterable<string> {
+export async function* render<Row>(format: TextFormat<Row>, sites: AsyncIterable<Row[]>): AsyncIterable<string> {
   yield format.head ?? '';
   let isFirst = true;
   for await (const page of sites) {

@@ -10,6 +10,7 @@ import { createFolder } from '../launcher/folders.js';
 import { connectToHolder } from '../launcher/lock.js';
 import { provide } from '../launcher/programs.js';
 import { UserError } from '../launcher/user-error.js';
+import { chooseEngine } from './engine.ts';
 import { POSTGRES, TEMPORAL } from './programs.ts';
 import { type ServiceReply, type ServiceRequest, supervisorAddress } from './protocol.ts';
 
@@ -61,7 +62,8 @@ async function attach(dataFolder: string, request: ServiceRequest): Promise<{ so
     let socket = await connectToHolder(address);
     if (!socket) {
       // Fetched here rather than by the supervisor, where nobody would see its progress.
-      await provide(request.service === 'postgres' ? POSTGRES : TEMPORAL);
+      if (request.service === 'temporal') await provide(TEMPORAL);
+      else if (chooseEngine(dataFolder) === 'postgres') await provide(POSTGRES);
       socket = await startSupervisor(dataFolder);
     }
     const reply = socket && (await ask(socket, request));

@@ -1,25 +1,14 @@
 import { execFile } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
-import {
-  chownSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { chownSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import pg from 'pg';
 import { provide } from '../launcher/programs.js';
 import { UserError } from '../launcher/user-error.js';
-import type { Daemon } from './daemon.ts';
-import { findPorts, LOOPBACK } from './ports.ts';
-import { besidePostgres, POSTGRES } from './programs.ts';
-import { postgresPasswordFile, postgresUrl } from './protocol.ts';
+import type { Launch } from './daemon.ts';
+import { LOOPBACK } from './ports.ts';
+import { besidePostgres, LOCALE_FLAGS, POSTGRES } from './programs.ts';
+import { createPassword } from './protocol.ts';
 import { type Account, closedAncestor, nameFromInside, postgresAccount } from './unprivileged.ts';
 
 const SETTINGS = {
@@ -34,8 +23,8 @@ const SETTINGS = {
   log_checkpoints: 'off',
 };
 
-/** Starts the data folder's own Postgres, creating it first if need be, and returns its port. */
-export async function startPostgres(daemon: Daemon, dataFolder: string): Promise<number> {
+/** Creates the data folder's own Postgres if need be, and says how to start it on a port. */
+export async function preparePostgres(dataFolder: string): Promise<(port: number) => Omit<Launch, 'isReady'>> {
   const program = await provide(POSTGRES);
   const folder = join(dataFolder, 'postgres');
   const account = postgresAccount(folder);
@@ -46,10 +35,8 @@ export async function startPostgres(daemon: Daemon, dataFolder: string): Promise
     );
   }
 
-  await daemon.clearLeftover();
   if (!existsSync(folder)) await createCluster(program, dataFolder, folder, account);
-  const port = await rememberedPort(join(dataFolder, 'postgres.port'));
-  await daemon.start({
+  return (port) => ({
     program,
     args: [
       ...['-D', nameFromInside(folder, account)],
@@ -58,9 +45,7 @@ export async function startPostgres(daemon: Daemon, dataFolder: string): Promise
     options: { ...account, cwd: folder, env: { LC_ALL: 'C' } },
     // We hold the folder's lock and have stopped any leftover, so this file can only name some other process.
     prepare: () => rmSync(join(folder, 'postmaster.pid'), { force: true }),
-    isReady: () => acceptsConnections(postgresUrl(dataFolder, port)),
   });
-  return port;
 }
 
 async function createCluster(postgres: string, dataFolder: string, folder: string, account?: Account): Promise<void> {
@@ -69,23 +54,15 @@ async function createCluster(postgres: string, dataFolder: string, folder: strin
   rmSync(draft, { recursive: true, force: true });
   mkdirSync(draft, { mode: 0o700 });
 
-  // Any local user can reach a loopback port, so it has a password.
-  const password = randomBytes(24).toString('hex');
-  writeFileSync(postgresPasswordFile(dataFolder), password, { mode: 0o600 });
+  const password = createPassword(dataFolder);
   const handover = mkdtempSync(join(account ? '/tmp' : tmpdir(), 'homescroll-'));
   const passwordCopy = join(handover, 'password');
   writeFileSync(passwordCopy, password);
   if (account) for (const path of [draft, passwordCopy, handover]) chownSync(path, account.uid, account.gid);
 
   const args = [
-    ...[
-      '-D',
-      nameFromInside(draft, account),
-      '--username=homescroll',
-      '--auth=scram-sha-256',
-      `--pwfile=${passwordCopy}`,
-    ],
-    ...['--encoding=UTF8', '--locale=C', '--locale-provider=builtin', '--builtin-locale=C.UTF-8'],
+    ...['-D', nameFromInside(draft, account), ...LOCALE_FLAGS],
+    ...['--username=homescroll', '--auth=scram-sha-256', `--pwfile=${passwordCopy}`],
   ];
   try {
     await promisify(execFile)(besidePostgres(postgres, 'initdb'), args, {
@@ -103,24 +80,4 @@ async function createCluster(postgres: string, dataFolder: string, folder: strin
     rmSync(handover, { recursive: true });
   }
   renameSync(draft, folder);
-}
-
-/** The same port as last time, if it is free, so that the database's URL stays good. */
-async function rememberedPort(file: string): Promise<number> {
-  const last = existsSync(file) ? Number(readFileSync(file, 'utf8')) || 0 : 0;
-  const [port = 0] = await findPorts([{ port: last, setting: 'DATABASE_URL', flexible: true }]);
-  writeFileSync(file, `${port}`);
-  return port;
-}
-
-async function acceptsConnections(connectionString: string): Promise<boolean> {
-  const client = new pg.Client({ connectionString, connectionTimeoutMillis: 2_000 }).on('error', () => {});
-  try {
-    await client.connect();
-    await client.end();
-    return true;
-  } catch (error) {
-    // Any refusal but "starting up" is for the caller to hear from its own connection.
-    return error instanceof pg.DatabaseError && error.code !== '57P03';
-  }
 }

@@ -1,24 +1,32 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { siblingModule } from '../../activities/runtime/guarded-pool.ts';
+import { runStep } from '../launcher/child.js';
 import { majorVersion, type Program } from '../launcher/programs.js';
 
 // A data folder can only be opened by the major version that made it.
 const POSTGRES_MAJOR = 18;
+
+/** For initdb, so that text sorts and splits into words alike on every machine. */
+export const LOCALE_FLAGS = ['--encoding=UTF8', '--locale=C', '--locale-provider=builtin', '--builtin-locale=C.UTF-8'];
 
 export const POSTGRES: Program = {
   title: `Postgres ${POSTGRES_MAJOR} with pgvector`,
   command: 'postgres',
   condaPackages: [`postgresql=${POSTGRES_MAJOR}`, 'pgvector'],
   suits: (path) => majorVersion(path) === POSTGRES_MAJOR && hasPgvector(path),
-  alternative: 'set DATABASE_URL',
 };
 
 export const TEMPORAL: Program = {
   title: 'The Temporal CLI',
   command: 'temporal',
   condaPackages: ['temporalio-cli'],
-  alternative: 'set TEMPORAL_ADDRESS',
+  download(path) {
+    const script = fileURLToPath(siblingModule(import.meta.url, 'download-temporal'));
+    return runStep('Fetching the Temporal CLI from temporal.download', [process.execPath, script, path]);
+  },
 };
 
 export const besidePostgres = (postgres: string, command: string): string =>

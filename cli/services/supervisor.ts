@@ -4,7 +4,7 @@ import type { Socket } from 'node:net';
 import { createInterface } from 'node:readline';
 import { tryLock } from '../launcher/lock.js';
 import { Daemon } from './daemon.ts';
-import { startPostgres } from './postgres.ts';
+import { startDatabase } from './database.ts';
 import { type ServiceReply, type ServiceRequest, supervisorAddress } from './protocol.ts';
 import { startTemporal } from './temporal.ts';
 
@@ -54,7 +54,7 @@ function startOnce(request: ServiceRequest): Promise<number[]> {
   const start = async (): Promise<number[]> =>
     request.service === 'temporal'
       ? startTemporal(temporal, dataFolder, request.ports)
-      : [await startPostgres(postgres, dataFolder)];
+      : [await startDatabase(postgres, dataFolder)];
   const ports =
     started.get(service) ??
     start().catch((error) => {

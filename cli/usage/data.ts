@@ -6,7 +6,7 @@ export function addDataCommands(program: Command): void {
   program
     .command('import')
     .description('put the sites of a list straight into the feed')
-    .argument('<list>', LIST)
+    .argument('<list>', `${LIST}; or the folder of a flat export`)
     .addOption(column)
     .addOption(tag)
     .action(async (list, options) => (await import('../commands/import.ts')).importList(list, options));

@@ -1,7 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { castVote, recordView } from '../../db/feed/reactions.ts';
 import { migratedDatabase } from '../support/database.ts';
 import { createHomescroll, type Homescroll } from '../support/homescroll.ts';
 
@@ -50,10 +52,37 @@ test.for(['jsonl', 'csv', 'opml'])('an export as %s is a list of the same sites'
   if (format === 'opml') expect(stdout).toContain('text="=HYPERLINK(&#34;x&#34;), &#60;b&#62;&#38; "');
 });
 
-test('the flat export writes sites, votes and views', async () => {
+test('the flat export writes sites, votes and views, and importing its folder restores them', async () => {
   await homescroll.run(['export', '--format', 'flat', '--output', 'flat']);
   const read = (name: string) => readFileSync(join(homescroll.folder, 'flat', name), 'utf8');
   expect(read('sites.txt')).toBe(`${URLS.join('\n')}\n`);
   expect(JSON.parse(read('votes.json'))).toEqual({ [URLS[1]]: -2 });
   expect(read('views.txt')).toBe(`${URLS[1]}\t7\n`);
+
+  const other = await migratedDatabase();
+  onTestFinished(other.close);
+  const restore = () => homescroll.run(['import', 'flat'], { env: { DATABASE_URL: other.url } });
+  const tallies = 'select url, score, views from sites order by id';
+  expect((await restore()).stdout).toBe('Imported 3 sites.\nRestored the score of 1 site and the views of 1.\n');
+  expect(await other.query(tallies)).toEqual(await database.query(tallies));
+
+  // Importing again counts nothing twice, and undoes nothing that readers have done since.
+  await castVote(other.db, randomUUID(), 2, 1);
+  await recordView(other.db, randomUUID(), 2);
+  homescroll.write('flat/votes.json', [JSON.stringify({ [URLS[0]]: 3, 'www.ann.example': 1, [URLS[1]]: -2 })]);
+  appendFileSync(join(homescroll.folder, 'flat/views.txt'), 'ann.example\nann.example\nstranger.example\t9\n');
+  const restored = [
+    { url: URLS[0], score: 4, views: 2 },
+    { url: URLS[1], score: -1, views: 8 },
+    { url: URLS[2], score: 0, views: 0 },
+  ];
+  for (const _ of ['once', 'twice']) {
+    expect((await restore()).stderr).toMatch(/^Left out the votes or views of 1 site .*\nKept the .* score of 1 site/);
+    expect(await other.query(tallies)).toEqual(restored);
+  }
+
+  homescroll.write('flat/sites.txt', ['new.example']);
+  homescroll.write('flat/votes.json', ['{"cut off']);
+  expect(await restore()).toMatchObject({ code: 1, stderr: expect.stringMatching(/^homescroll: Nothing was imp/) });
+  expect(await other.query(tallies)).toEqual(restored);
 });

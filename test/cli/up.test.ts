@@ -97,19 +97,6 @@ test.for(['PORT', 'HOMESCROLL_TEMPORAL_UI_PORT'])('a busy %s gives one sentence'
   await expectOneSentence(['up'], env, new RegExp(`Port ${port} is in use; .* set ${setting}`));
 });
 
-test('a missing program gives one sentence', async () => {
-  const env = {
-    HOMESCROLL_TOOLS_DIR: join(homescroll.folder, 'tools'),
-    PATH: '/nowhere',
-    DATABASE_URL: 'postgres://unused',
-  };
-  await expectOneSentence(
-    ['setup'],
-    { ...env, DATABASE_URL: '', TEMPORAL_ADDRESS: 'unused:1' },
-    /Postgres 18 .* micromamba .* DATABASE_URL/,
-  );
-});
-
 test('a fetch that is interrupted is not taken for done, although micromamba ends with 0', async () => {
   const micromamba = homescroll.write('micromamba', [
     '#!/bin/sh',

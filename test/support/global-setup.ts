@@ -5,7 +5,7 @@ import type { TestProject } from 'vitest/node';
 import { prepareCheckout } from '../../cli/launcher/checkout.js';
 import { provide } from '../../cli/launcher/programs.js';
 import { leaseService } from '../../cli/services/embedded.ts';
-import { TEMPORAL } from '../../cli/services/programs.ts';
+import { POSTGRES, TEMPORAL } from '../../cli/services/programs.ts';
 import { postgresUrl } from '../../cli/services/protocol.ts';
 import { provideChromium } from './chromium.ts';
 
@@ -20,6 +20,7 @@ declare module 'vitest' {
 export default async function setup(project: TestProject) {
   await prepareCheckout();
   await provide(TEMPORAL);
+  await provide(POSTGRES);
   project.provide('chromium', await provideChromium());
 
   const dataFolder = mkdtempSync(join(tmpdir(), 'homescroll-test-'));

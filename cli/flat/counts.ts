@@ -1,0 +1,86 @@
+// These files have no standard, so each is read in the shapes that a short script would give it.
+import type { BadRow } from '../../activities/candidates/candidate.ts';
+import { isComment, type Line, splitLines } from '../../activities/candidates/formats/lines.ts';
+import { ListError } from '../../activities/candidates/list-error.ts';
+
+export interface Count {
+  line: number;
+  address: string;
+  /** NaN if there is none. */
+  value: number;
+}
+
+// It is parsed in one piece. This is room for some five million sites.
+const MAX_JSON_LENGTH = 250_000_000;
+const CHUNK_ROWS = 2_000;
+
+const HEADING = /^\W*(url|site)\W+(views|count)\W*$/i;
+/** In order, since an address may itself hold a comma or a colon, or end in a number. */
+const VIEW_LINES = [
+  /^(?<value>\d+)\s+(?<address>\S*[^\d\s]\S*)$/,
+  /^\d{4}-\d\d-\d\d[T ][\d:.+Z-]+[\s,]+(?<address>\S+)$/,
+  /^(?<address>\S+)\t\s*(?<value>\S+)$/,
+  /^(?<address>\S+?)[,;:|]? +(?:[,;:|=] +)?(?<value>\S+)$/,
+  /^(?<address>\S+)[,;|](?<value>-?\d+)$/,
+];
+
+export async function* readVotes(pieces: AsyncIterable<string>): AsyncIterable<Count[]> {
+  const entries = entriesOf(await parseJson(pieces));
+  for (let start = 0; start < entries.length; start += CHUNK_ROWS) {
+    yield entries.slice(start, start + CHUNK_ROWS).map(([address, votes], n) => ({
+      line: start + n + 1,
+      address: typeof address === 'string' ? address : '',
+      value: scoreOf(votes),
+    }));
+  }
+}
+
+export async function* readViews(pieces: AsyncIterable<string>): AsyncIterable<(Count | BadRow)[]> {
+  for await (const lines of splitLines(pieces)) yield lines.flatMap((line) => ('text' in line ? viewsOn(line) : line));
+}
+
+function viewsOn({ line, text }: Line): Count | BadRow | [] {
+  const row = text.trim();
+  if (row === '' || isComment(row) || HEADING.test(row)) return [];
+  if (/^\d+$/.test(row)) return { line, problem: 'a total that names no site' };
+  const match = VIEW_LINES.values()
+    .map((pattern) => pattern.exec(row)?.groups)
+    .find(Boolean);
+  // An address alone is a line of a log: one view.
+  const { address = row, value = '1' } = match ?? {};
+  return { line, address, value: Number(value) };
+}
+
+async function parseJson(pieces: AsyncIterable<string>): Promise<unknown> {
+  let text = '';
+  for await (const piece of pieces) {
+    text += piece;
+    if (text.length > MAX_JSON_LENGTH) throw new ListError('It is over 250 MB; split it between several folders.');
+  }
+  try {
+    // trim also takes off a byte-order mark.
+    return JSON.parse(text.trim() || '{}');
+  } catch (error) {
+    throw new ListError(`It is not valid JSON (${(error as Error).message}); mend it, or take it out of the folder.`);
+  }
+}
+
+/** Pairs of an address and its votes. */
+function entriesOf(json: unknown): unknown[][] {
+  if (Array.isArray(json)) return json.map((row) => (Array.isArray(row) ? row : [row?.url ?? row?.site, row]));
+  if (!isObject(json)) throw new ListError('It should give each address a score, as in {"https://example.com/": 3}.');
+  return isObject(json.votes) ? entriesOf(json.votes) : Object.entries(json);
+}
+
+function scoreOf(votes: unknown): number {
+  if (!isObject(votes)) return numberIn(votes);
+  const score = votes.score ?? votes.votes ?? votes.vote ?? votes.value;
+  const [up, down] = [votes.up ?? votes.upvotes, votes.down ?? votes.downvotes];
+  if (score !== undefined || (up ?? down) === undefined) return numberIn(score);
+  return numberIn(up ?? 0) - numberIn(down ?? 0);
+}
+
+const numberIn = (value: unknown): number =>
+  typeof value === 'number' || (typeof value === 'string' && value.trim()) ? Number(value) : Number.NaN;
+
+const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;

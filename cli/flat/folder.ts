@@ -1,0 +1,67 @@
+// A folder of sites.txt, votes.json and views.txt: a flat export, or the store of a feed that had no database.
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { BadRow } from '../../activities/candidates/candidate.ts';
+import { decodeText } from '../../activities/candidates/decode-text.ts';
+import { toEntry } from '../../activities/candidates/formats/entry.ts';
+import { ListError } from '../../activities/candidates/list-error.ts';
+import { openList } from '../../activities/candidates/open-list.ts';
+import { siteKey } from '../../activities/candidates/url-key.ts';
+import { MAX_COUNT, type Reception } from '../../db/import.ts';
+import { MAX_BAD_ROWS_SHOWN, reportBadRows } from '../list-input.ts';
+import { count } from '../output/terminal.ts';
+import { type Count, readViews, readVotes } from './counts.ts';
+
+export interface FlatFolder {
+  sitesPath: string;
+  /** Throws a `ListError` for a file that cannot be used, and reports the bad rows of one that can. */
+  receptions: AsyncIterable<Reception[]>;
+}
+
+const FILES = [
+  { name: 'votes.json', field: 'score', least: -MAX_COUNT, read: readVotes },
+  { name: 'views.txt', field: 'views', least: 0, read: readViews },
+] as const;
+type File = (typeof FILES)[number];
+
+/** Undefined if `path` is not a folder. */
+export function openFlatFolder(path: string): FlatFolder | undefined {
+  if (path === '-' || !existsSync(path) || !statSync(path).isDirectory()) return undefined;
+  const sitesPath = join(path, 'sites.txt');
+  if (!existsSync(sitesPath)) {
+    throw new ListError(`The folder ${path} has no sites.txt; name a list, or the folder of a flat export.`);
+  }
+  async function* receptions(): AsyncIterable<Reception[]> {
+    for (const file of FILES) if (existsSync(join(path, file.name))) yield* readReceptions(path, file);
+  }
+  return { sitesPath, receptions: receptions() };
+}
+
+async function* readReceptions(folder: string, file: File): AsyncIterable<Reception[]> {
+  const badRows: BadRow[] = [];
+  let badRowCount = 0;
+  try {
+    for await (const counts of file.read(decodeText(openList(join(folder, file.name))))) {
+      const receptions: Reception[] = [];
+      for (const row of counts.map((it) => ('problem' in it ? it : toReception(it, file)))) {
+        if ('key' in row) receptions.push(row);
+        else if (badRowCount++ < MAX_BAD_ROWS_SHOWN) badRows.push(row);
+      }
+      yield receptions;
+    }
+  } catch (error) {
+    if (!(error instanceof ListError)) throw error;
+    throw new ListError(`Nothing was imported, because of ${file.name}. ${error.message}`);
+  }
+  reportBadRows(badRows, badRowCount, `${file.name}, ${file.field === 'score' ? 'entry' : 'line'}`);
+}
+
+function toReception({ line, address, value }: Count, { field, least }: File): Reception | BadRow {
+  // Read as the rows of sites.txt are, so that the same text is the same site.
+  const entry = toEntry(line, address);
+  if ('problem' in entry) return entry;
+  if (Number.isInteger(value) && value >= least && value <= MAX_COUNT) {
+    return { key: siteKey(new URL(entry.url)), [field]: value };
+  }
+  return { line, problem: `the ${field} must be a whole number from ${count(least)} to ${count(MAX_COUNT)}` };
+}

@@ -1,0 +1,59 @@
+// PGlite as a server, so that commands share it and speak to it as they do to Postgres. The ready-made pglite-socket
+// asks for no password, and lets the messages of one client's query fall between those of another's.
+import { mkdirSync, renameSync, rmSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { PGlite } from '@electric-sql/pglite';
+import { vector } from '@electric-sql/pglite-pgvector';
+import { tidyPglite } from '../../../db/pglite.ts';
+import { holdsPglite, pgliteFolder } from '../engine.ts';
+import { LOOPBACK } from '../ports.ts';
+import { LOCALE_FLAGS } from '../programs.ts';
+import { readPassword } from '../protocol.ts';
+import { SharedSession } from './session.ts';
+import { ClientConnection } from './wire.ts';
+
+const TIDY_EVERY_MS = 15_000;
+
+const [dataFolder, port] = process.argv.slice(2) as [string, string];
+const password = readPassword(dataFolder);
+if (!holdsPglite(dataFolder)) await create(pgliteFolder(dataFolder));
+const pglite = await PGlite.create(pgliteFolder(dataFolder), { extensions: { vector }, onStderr });
+const session = new SharedSession(pglite);
+
+createServer({ noDelay: true }, async (socket) => {
+  const client = new ClientConnection(socket);
+  if (await client.logIn(password)) await session.serve(client);
+  socket.destroySoon();
+}).listen(Number(port), LOOPBACK);
+
+for (const signal of ['SIGINT', 'SIGTERM']) {
+  process.on(signal, async () => {
+    await session.takeTurn();
+    await pglite.close();
+    process.exit(0);
+  });
+}
+
+for (;;) {
+  const endTurn = await session.takeTurn();
+  await tidyPglite(pglite).catch(console.error);
+  endTurn();
+  await sleep(TIDY_EVERY_MS);
+}
+
+/** After a fatal error, such as a full disk, PGlite spins for ever. Ending lets the supervisor start it again. */
+function onStderr(line: string): boolean {
+  console.error(line);
+  if (/^\S+ \S+ \S+ \[\d+\] (FATAL|PANIC): /.test(line)) process.exit(1);
+  return false;
+}
+
+/** Made under another name, so that an interrupted start is never taken for a database. */
+async function create(folder: string): Promise<void> {
+  const draft = `${folder}.new`;
+  rmSync(draft, { recursive: true, force: true });
+  mkdirSync(draft, { mode: 0o700 });
+  await (await PGlite.create(draft, { initDbStartParams: LOCALE_FLAGS })).close();
+  renameSync(draft, folder);
+}
