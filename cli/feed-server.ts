@@ -1,12 +1,8 @@
 import { createServer, type RequestListener } from 'node:http';
-import type { Client } from '@temporalio/client';
 import { type ApiParts, createApp } from '../api/app.ts';
 import { ApiError } from '../api/http/errors.ts';
-import type { embedSites } from '../workflows/index.ts';
-import { CRAWL_QUEUE, EMBEDDING_ID } from '../workflows/messages.ts';
 import { LOOPBACK, listen } from './services/ports.ts';
 import { DEFAULT_PORT, readApiSettings } from './settings/api.ts';
-import { readEmbedSettings } from './settings/embed.ts';
 import { choosePort } from './settings/services.ts';
 
 export interface FeedServer {
@@ -33,27 +29,11 @@ export async function reserveFeed(cleanup: AsyncDisposableStack, strictPorts: bo
   return {
     url: settings.publicUrl.origin,
     async open(parts, madeToken) {
-      const isEmbedding = parts.temporal && (await keepEmbedding(parts.temporal));
-      handle = await createApp({
-        ...parts,
-        settings: { ...settings, adminToken: settings.adminToken ?? madeToken },
-        isEmbedding,
-      });
+      handle = await createApp({ ...parts, settings: { ...settings, adminToken: settings.adminToken ?? madeToken } });
       // Before the database closes under it.
       cleanup.defer(() => {
         handle = starting;
       });
     },
   };
-}
-
-/** Starts the one embedding workflow, unless it is running already or has been turned off. */
-async function keepEmbedding(temporal: Client): Promise<boolean> {
-  if (!readEmbedSettings().enabled) return false;
-  await temporal.workflow.start<typeof embedSites>('embedSites', {
-    workflowId: EMBEDDING_ID,
-    taskQueue: CRAWL_QUEUE,
-    workflowIdConflictPolicy: 'USE_EXISTING',
-  });
-  return true;
 }

@@ -10,15 +10,31 @@ export interface Metrics {
   url?: string;
 }
 
-/** This process's metrics. They get a port of their own if one is set, so that Prometheus needs no admin token. */
-export async function serveMetrics(cleanup: AsyncDisposableStack): Promise<Metrics> {
+/**
+ * This process's metrics. They get a port of their own if one is set, so that Prometheus needs no admin token.
+ * A process with no other port answers /healthz there too, by whether `checkHealth` throws.
+ */
+export async function serveMetrics(
+  cleanup: AsyncDisposableStack,
+  checkHealth?: () => Promise<unknown>,
+): Promise<Metrics> {
   const registry = new Registry();
   collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 100 });
   const wanted = port(SETTING);
   if (wanted === undefined) return { registry };
 
-  const server = createServer((request, response) => {
-    if (request.url?.split('?')[0] !== '/metrics') return void response.writeHead(404).end();
+  const server = createServer(async (request, response) => {
+    const path = request.url?.split('?')[0];
+    if (path === '/healthz' && checkHealth) {
+      const ok = await checkHealth().then(
+        () => true,
+        () => false,
+      );
+      return void response
+        .writeHead(ok ? 200 : 503, { 'content-type': 'application/json' })
+        .end(JSON.stringify({ ok }));
+    }
+    if (path !== '/metrics') return void response.writeHead(404).end();
     registry.metrics().then(
       (text) => response.writeHead(200, { 'content-type': registry.contentType }).end(text),
       () => response.writeHead(500).end(),

@@ -18,7 +18,7 @@ const { embedQueued } = proxyActivities<EmbedActivities>({
   retry: { initialInterval: '1s', maximumInterval: '5s' },
 });
 
-/** Gives every site with text a vector, for as long as sites keep coming. There is one, which `up` starts. */
+/** Gives every site with text a vector, for as long as sites keep coming. There is one, which workers start. */
 export async function embedSites({ embedded = 0, tuning }: EmbedInput = {}): Promise<void> {
   const { shiftMs, shiftsPerRun, waitMs } = { ...TUNING, ...tuning };
   let method = '';

@@ -17,7 +17,7 @@ const DEADLINE_MS = 3_000;
 const OPEN = "WorkflowType = 'crawlSource' AND ExecutionStatus = 'Running'";
 
 export const NO_TEMPORAL =
-  'This server runs without Temporal, so it shows only the counts of crawls. To start or control them, run homescroll up.';
+  'This server runs without Temporal, so it shows only the counts of crawls. To start or control them, run homescroll up or set TEMPORAL_ADDRESS.';
 export const TEMPORAL_AWAY = 'Temporal does not answer, so crawls can be neither followed nor controlled just now.';
 
 const standing = (state: string, isOpen = false, notes: string[] = []): Standing => ({ state, isOpen, notes });

@@ -1,14 +1,21 @@
+import { Client, Connection } from '@temporalio/client';
+import { loadClientConnectConfig } from '@temporalio/envconfig';
+import type { Logger } from 'pino';
+import { crawlerFor } from '../crawls/crawler.ts';
 import { reserveFeed } from '../feed-server.ts';
 import { aborted, interruption } from '../interrupt.ts';
+import { UserError } from '../launcher/user-error.js';
 import { serveMetrics } from '../metrics-server.ts';
 import { createLog } from '../output/log.ts';
 import { say } from '../output/terminal.ts';
 import { connectDatabase } from '../services/connect.ts';
-import { readAdminToken } from '../settings/api.ts';
+import { readAdminToken, readTemporalUiUrl } from '../settings/api.ts';
 import { readServiceSettings } from '../settings/services.ts';
+import { checkTemporal } from '../temporal-health.ts';
 
 export async function serve(): Promise<void> {
   const services = readServiceSettings({ strictPorts: false });
+  const uiUrl = readTemporalUiUrl();
   const log = createLog();
   const stop = interruption();
 
@@ -16,9 +23,24 @@ export async function serve(): Promise<void> {
   const feed = await reserveFeed(cleanup, true);
   const { registry, url: metricsUrl } = await serveMetrics(cleanup);
   const { db } = await connectDatabase(cleanup, services);
-  await feed.open({ db, log, registry });
+  const temporal = services.temporalAddress ? outsideTemporal(log) : undefined;
+  await feed.open({ db, log, registry, temporal, crawler: temporal && crawlerFor(db, temporal, uiUrl) });
   say(`Feed      ${feed.url}`);
   if ((readAdminToken() ?? 'off') !== 'off') say(`Admin     ${feed.url}/admin`);
   if (metricsUrl) say(`Metrics   ${metricsUrl}`);
   await aborted(stop);
+}
+
+/** Readers need only the database, so the feed neither waits for Temporal nor falls with it. */
+function outsideTemporal(log: Logger): Client {
+  try {
+    const { connectionOptions, namespace } = loadClientConnectConfig();
+    const client = new Client({ connection: Connection.lazy(connectionOptions), namespace });
+    checkTemporal(client).catch((err) =>
+      log.warn({ err }, 'Submissions and owner checks need Temporal, which is away'),
+    );
+    return client;
+  } catch (error) {
+    throw new UserError(`Cannot use Temporal (${(error as Error).message}); check the TEMPORAL_ settings.`);
+  }
 }

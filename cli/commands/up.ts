@@ -6,6 +6,7 @@ import { type CrawlOptions, startCrawls, type Targets } from '../crawls/start.ts
 import { lackOf, targetsNamed } from '../crawls/targets.ts';
 import { reserveFeed } from '../feed-server.ts';
 import { aborted, interruption } from '../interrupt.ts';
+import { keepEmbedding } from '../keep-embedding.ts';
 import { UserError } from '../launcher/user-error.js';
 import { serveMetrics } from '../metrics-server.ts';
 import { createLog } from '../output/log.ts';
@@ -16,6 +17,7 @@ import { connectServices } from '../services/connect.ts';
 import { readAdminToken, readTemporalUiUrl } from '../settings/api.ts';
 import { readServiceSettings, type ServiceSettings } from '../settings/services.ts';
 import { readWorkerSettings, remindOfContact } from '../settings/worker.ts';
+import { checkTemporal } from '../temporal-health.ts';
 
 export interface Deployment extends Targets {
   services: ServiceSettings;
@@ -26,8 +28,6 @@ export interface Deployment extends Targets {
   /** Unless one is set. */
   logLevel?: string;
 }
-
-const HEALTH_DEADLINE_MS = 2_000;
 
 export async function up(names: string[], crawlOptions: CrawlOptions): Promise<void> {
   const services = readServiceSettings({ strictPorts: true });
@@ -53,14 +53,14 @@ export async function runEverything(deployment: Deployment): Promise<void> {
   if (stop.aborted) return;
   const { client } = temporal;
   const worker = await runWorker(cleanup, { db, temporal, settings: deployment.worker, log, registry });
-  const checkHealth = async (): Promise<void> => {
-    await client.withDeadline(Date.now() + HEALTH_DEADLINE_MS, () => client.workflowService.getSystemInfo({}));
-  };
+  const isEmbedding = deployment.worker.embed.enabled;
+  if (isEmbedding) await keepEmbedding(client);
+  const checkHealth = (): Promise<void> => checkTemporal(client);
   const uiUrl = outsideUiUrl ?? temporal.uiUrl;
   const setToken = readAdminToken();
   const madeToken = setToken ? undefined : await sharedSecret(db, 'admin');
   await feed.open(
-    { db, log, temporal: client, crawler: crawlerFor(db, client, uiUrl), registry, checkHealth },
+    { db, log, temporal: client, crawler: crawlerFor(db, client, uiUrl), registry, isEmbedding, checkHealth },
     madeToken,
   );
   say(`Feed      ${feed.url}`);

@@ -1,11 +1,14 @@
+import { liveWorkers } from '../../db/workers.ts';
 import type { Queue } from '../../workflows/messages.ts';
 import { aborted, interruption } from '../interrupt.ts';
+import { keepEmbedding } from '../keep-embedding.ts';
 import { serveMetrics } from '../metrics-server.ts';
 import { createLog } from '../output/log.ts';
 import { runWorker } from '../run-worker.ts';
 import { connectServices } from '../services/connect.ts';
 import { readServiceSettings } from '../settings/services.ts';
 import { readWorkerSettings, remindOfContact } from '../settings/worker.ts';
+import { checkTemporal } from '../temporal-health.ts';
 
 export async function worker({ queue }: { queue?: Queue }): Promise<void> {
   const services = readServiceSettings({ strictPorts: false });
@@ -15,9 +18,12 @@ export async function worker({ queue }: { queue?: Queue }): Promise<void> {
   remindOfContact();
 
   await using cleanup = new AsyncDisposableStack();
-  const { registry, url: metricsUrl } = await serveMetrics(cleanup);
+  let checkHealth = (): Promise<unknown> => Promise.reject(new Error('The worker is starting.'));
+  const { registry, url: metricsUrl } = await serveMetrics(cleanup, () => checkHealth());
   const { db, temporal } = await connectServices(cleanup, services);
   const { ended } = await runWorker(cleanup, { db, temporal, settings, log, registry, queues: queue && [queue] });
+  if (settings.embed.enabled && queue !== 'llm') await keepEmbedding(temporal.client);
+  checkHealth = () => Promise.all([liveWorkers(db), checkTemporal(temporal.client)]);
   log.info({ metricsUrl }, 'The worker is ready.');
   await Promise.race([aborted(stop), ended]);
 }
