@@ -1,5 +1,6 @@
+import { sql } from 'kysely';
 import { type Migration, Migrator } from 'kysely/migration';
-import type { Db } from './database.ts';
+import { type Db, isDatabaseUnavailable } from './database.ts';
 import * as sites from './migrations/001-sites.ts';
 import * as crawling from './migrations/002-crawling.ts';
 import * as classification from './migrations/003-classification.ts';
@@ -18,9 +19,27 @@ const MIGRATIONS: Record<string, Migration> = {
   '007-oversight': oversight,
 };
 
+/** A later release has changed the database in ways that this one knows nothing of. */
+export class NewerDatabaseError extends Error {
+  constructor(unknown: string[]) {
+    super(
+      `The database is newer than this homescroll, which does not know its migration ${unknown.at(-1)}; ` +
+        'upgrade homescroll, or restore a backup from before the upgrade.',
+    );
+  }
+}
+
 /** Safe when several processes start together: Kysely migrates in one transaction, under an advisory lock. */
 export async function migrate(db: Db): Promise<void> {
   const migrator = new Migrator({ db, provider: { getMigrations: async () => MIGRATIONS } });
   const { error } = await migrator.migrateToLatest();
-  if (error) throw error;
+  if (!error) return;
+  if (isDatabaseUnavailable(error)) throw error;
+  const unknown = (await appliedMigrations(db).catch(() => [])).filter((name) => !(name in MIGRATIONS));
+  throw unknown.length > 0 ? new NewerDatabaseError(unknown) : error;
+}
+
+async function appliedMigrations(db: Db): Promise<string[]> {
+  const { rows } = await sql<{ name: string }>`select name from kysely_migration order by name`.execute(db);
+  return rows.map(({ name }) => name);
 }

@@ -2,7 +2,7 @@
 import { Client, Connection } from '@temporalio/client';
 import { type ClientConnectConfig, loadClientConnectConfig } from '@temporalio/envconfig';
 import { type Database, openDatabase } from '../../db/database.ts';
-import { migrate } from '../../db/migrate.ts';
+import { migrate, NewerDatabaseError } from '../../db/migrate.ts';
 import { UserError } from '../launcher/user-error.js';
 import { say } from '../output/terminal.ts';
 import type { ServiceSettings } from '../settings/services.ts';
@@ -42,6 +42,7 @@ export async function connectDatabase(cleanup: AsyncDisposableStack, settings: S
   try {
     await migrate(database.db);
   } catch (error) {
+    if (error instanceof NewerDatabaseError) throw new UserError(error.message);
     const { message, code } = error as NodeJS.ErrnoException;
     const advice = databaseUrl ? adviceOn(error as Error) : `see postgres.log in ${dataFolder}`;
     throw new UserError(`Cannot open the database (${message || code}); ${advice}.`);
