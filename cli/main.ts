@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { ListError, ListUnavailableError } from '../activities/candidates/list-error.ts';
 import { UserError } from './launcher/user-error.js';
 import { say } from './output/terminal.ts';
+import { loadEnvFile } from './settings/env-file.ts';
 import { addCrawlCommands } from './usage/crawl.ts';
 import { addDataCommands } from './usage/data.ts';
 import { addLookCommands } from './usage/look.ts';
@@ -26,6 +27,7 @@ addUpkeepCommands(program);
 addModelCommands(program);
 
 try {
+  loadEnvFile();
   await program.parseAsync();
 } catch (error) {
   const { message } = error as Error;
