@@ -1,23 +1,16 @@
-import { type Kysely, PostgresAdapter, PostgresDialect, sql } from 'kysely';
+import { PostgresAdapter, PostgresDialect } from 'kysely';
 
-// Any number will do, as long as nothing else in the database locks it.
-const MIGRATION_LOCK = 0x6d696772;
-
-/** Kysely's own migration lock belongs to a session, which a transaction pooler hands on to others, lock and all. */
+/**
+ * Kysely's own migration lock belongs to a session, which a transaction pooler hands on to others, lock and all.
+ * `migrate` takes one that ends with its transaction.
+ */
 export class PoolerSafeDialect extends PostgresDialect {
   override createAdapter(): PostgresAdapter {
-    return new PoolerSafeAdapter();
+    return new LocklessAdapter();
   }
 }
 
-/** Opens the migration's transaction early, so that the lock can belong to that. A second `begin` changes nothing. */
-class PoolerSafeAdapter extends PostgresAdapter {
-  override async acquireMigrationLock(connection: Kysely<unknown>): Promise<void> {
-    await sql`begin; select pg_advisory_xact_lock(${sql.lit(MIGRATION_LOCK)})`.execute(connection);
-  }
-
-  override async releaseMigrationLock(connection: Kysely<unknown>): Promise<void> {
-    // The transaction is still open only if the lock could not be had.
-    await sql`commit`.execute(connection);
-  }
+class LocklessAdapter extends PostgresAdapter {
+  override async acquireMigrationLock(): Promise<void> {}
+  override async releaseMigrationLock(): Promise<void> {}
 }

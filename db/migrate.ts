@@ -19,6 +19,9 @@ const MIGRATIONS: Record<string, Migration> = {
   '007-oversight': oversight,
 };
 
+// Any number will do, as long as nothing else in the database locks it.
+const MIGRATION_LOCK = 0x6d696772;
+
 /** A later release has changed the database in ways that this one knows nothing of. */
 export class NewerDatabaseError extends Error {
   constructor(unknown: string[]) {
@@ -29,14 +32,20 @@ export class NewerDatabaseError extends Error {
   }
 }
 
-/** Safe when several processes start together: Kysely migrates in one transaction, under an advisory lock. */
+/** Safe when several processes start together: it migrates in one transaction, under a lock. */
 export async function migrate(db: Db): Promise<void> {
-  const migrator = new Migrator({ db, provider: { getMigrations: async () => MIGRATIONS } });
-  const { error } = await migrator.migrateToLatest();
-  if (!error) return;
-  if (isDatabaseUnavailable(error)) throw error;
-  const unknown = (await appliedMigrations(db).catch(() => [])).filter((name) => !(name in MIGRATIONS));
-  throw unknown.length > 0 ? new NewerDatabaseError(unknown) : error;
+  try {
+    await db.transaction().execute(async (tx) => {
+      await sql`select pg_advisory_xact_lock(${MIGRATION_LOCK}::bigint)`.execute(tx);
+      const migrator = new Migrator({ db: tx, provider: { getMigrations: async () => MIGRATIONS } });
+      const { error } = await migrator.migrateToLatest();
+      if (error) throw error;
+    });
+  } catch (error) {
+    if (isDatabaseUnavailable(error)) throw error;
+    const unknown = (await appliedMigrations(db).catch(() => [])).filter((name) => !(name in MIGRATIONS));
+    throw unknown.length > 0 ? new NewerDatabaseError(unknown) : error;
+  }
 }
 
 async function appliedMigrations(db: Db): Promise<string[]> {
