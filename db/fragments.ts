@@ -19,3 +19,7 @@ export const inMs = (ms: number | RawBuilder<unknown>): RawBuilder<Date> =>
 /** `column in (select id from cte)`, in the one form that is an index lookup whatever the planner expects of `cte`. */
 export const among = (column: string, cte: string): RawBuilder<boolean> =>
   sql`${sql.ref(column)} = any(array(select id from ${sql.table(cte)}))`;
+
+/** An equality that cannot be hashed or merged. Under `preferIndexes`, the one plan left is a lookup for each row. */
+export const probe = (column: string, value: string): RawBuilder<boolean> =>
+  sql`${sql.ref(column)} = any(array[${sql.ref(value)}])`;

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { fence, type Hold, SupersededError } from './batches.ts';
 import { addToCounts, countedAs } from './crawls.ts';
 import { type Db, type Tx, transact } from './database.ts';
-import { among, inMs, records } from './fragments.ts';
+import { among, inMs, probe, records } from './fragments.ts';
 import { lockLedger } from './ledger.ts';
 import { dequeuePages, enqueueForLlm } from './llm-queue.ts';
 import type { CrawledSite } from './sites.ts';
@@ -90,13 +90,13 @@ async function recordResults(tx: Tx, stillHeld: Set<number>, proposed: Settlemen
         refreshes = refreshes + ("refreshUrl" is not null)::integer,
         response_ms = coalesce("responseMs", response_ms),
         personal_score = "personalScore", classified_by = "classifiedBy", site_id = "siteId", checked_at = now()
-      from results r where ${among('c.id', 'results')} and c.id = r.id
+      from results r where ${probe('c.id', 'r.id')}
       returning c.id, c.status, ${countedAs} as name, previous, "delayMs"
     ), updated as (
       update members m set
         state = case status when 'pending' then 'queued' when 'judging' then 'judging' else 'settled' end,
         not_before = coalesce(${inMs(sql`"delayMs"`)}, not_before)
-      from recorded r where ${among('m.candidate_id', 'results')} and m.candidate_id = r.id
+      from recorded r where ${probe('m.candidate_id', 'r.id')}
       returning crawl_id, name, previous
     ), counted as (
       ${addToCounts(sql`

@@ -6,6 +6,7 @@ import { createLlmActivities } from '../activities/classify/llm/activities.ts';
 import type { Db } from '../db/database.ts';
 import { QUEUES, type Queue } from '../workflows/messages.ts';
 import { createCrawlQueueActivities } from './crawl-activities.ts';
+import { collectGarbageThriftily } from './garbage.ts';
 import { giveUpOnLastingFaults } from './give-up.ts';
 import { observeActivities } from './observe.ts';
 import { announceWorker } from './presence.ts';
@@ -32,6 +33,7 @@ export interface RunningWorker {
 export async function startWorker(parts: WorkerParts): Promise<RunningWorker> {
   const { db, temporal, settings, log, registry = new Registry(), queues = QUEUES } = parts;
   installTemporalLogger(log);
+  collectGarbageThriftily();
   const cleanup = new AsyncDisposableStack();
   const connection = cleanup.adopt(await NativeConnection.connect(temporal.connectionOptions), (it) => it.close());
   const optionsFor: Record<Queue, () => Partial<WorkerOptions>> = {

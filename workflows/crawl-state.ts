@@ -23,6 +23,7 @@ export const initialState = (): CrawlState => ({
   harvest: initialHarvest(),
   survey: {
     counts: { candidates: 0, accepted: 0, rejected: {}, known: 0, pending: 0, judging: 0 },
+    workers: 1,
     ready: 0,
     failed: 0,
     nextDueMs: null,

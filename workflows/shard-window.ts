@@ -35,14 +35,19 @@ export class ShardWindow {
 
   /** This run has started all the shards that it should, and the first of them has made room for another. */
   get isSpent(): boolean {
-    const { shardsPerRun, shardsInFlight } = this.#crawl.tuning;
-    return this.#startedThisRun >= shardsPerRun && runningShards(this.#state) < Math.min(shardsPerRun, shardsInFlight);
+    const { shardsPerRun } = this.#crawl.tuning;
+    return this.#startedThisRun >= shardsPerRun && runningShards(this.#state) < Math.min(shardsPerRun, this.#width);
+  }
+
+  /** It follows the workers, so that starting one is all it takes to speed a crawl up. */
+  get #width(): number {
+    return this.#crawl.tuning.shardsInFlight * this.#state.survey.workers;
   }
 
   /** Starts as many shards as the candidates that are ready can keep busy. */
   fill(): void {
     if (keepsFailing(this.#state) || Date.now() < this.#restsUntil) return;
-    const { batchSize, batchesInFlight, shardSize, shardsInFlight, shardsPerRun } = this.#crawl.tuning;
+    const { batchSize, batchesInFlight, shardSize, shardsPerRun } = this.#crawl.tuning;
     const { ready } = this.#state.survey;
     // The shards that are running will pick up a remainder.
     const wanted =
@@ -50,7 +55,7 @@ export class ShardWindow {
         ? 0
         : ready / Math.min(batchSize * batchesInFlight, shardSize);
     // During an outage, one shard is enough to see whether it is over.
-    const room = (this.#state.outage ? 1 : shardsInFlight) - runningShards(this.#state);
+    const room = (this.#state.outage ? 1 : this.#width) - runningShards(this.#state);
     const count = Math.min(Math.ceil(wanted), room, shardsPerRun - this.#startedThisRun);
     for (let n = 0; n < count; n++) void this.#runShard();
   }

@@ -41,6 +41,8 @@ export interface Counts {
 
 export interface Survey {
   counts: Counts;
+  /** Those that serve the crawl queue; at least one. */
+  workers: number;
   /** Candidates that could be claimed now, counted no further than would fill every shard. */
   ready: number;
   /** Candidates held by failed shards. */

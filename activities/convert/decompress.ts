@@ -22,7 +22,12 @@ type Decoder = (bytes: Uint8Array) => Uint8Array;
 const maxOutputLength = 2 * MAX_PAGE_BYTES;
 const zlibOptions = { maxOutputLength, finishFlush: constants.Z_SYNC_FLUSH };
 
-const gzip: Decoder = (bytes) => gunzipSync(bytes, zlibOptions);
+/** The last four bytes claim the length. If they are right, the output needs one buffer and no copy. */
+const gzip: Decoder = (bytes) => {
+  const claimed = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).readUInt32LE(bytes.length - 4);
+  const chunkSize = claimed < MAX_PAGE_BYTES ? Math.max(claimed + 1, constants.Z_DEFAULT_CHUNK) : undefined;
+  return gunzipSync(bytes, { ...zlibOptions, chunkSize });
+};
 
 /** A server that flushes may send several frames, and Node stops after the first. */
 const zstd: Decoder = (bytes) => {

@@ -1,3 +1,4 @@
+import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
 import { Parser } from 'htmlparser2';
 
 /** Only the attributes that are read, always in one shape, which is faster than a dictionary for each element. */
@@ -37,6 +38,8 @@ const MAX_DEPTH = 160;
 /** Starting afresh inside one of these would show what it hides, so they are given longer to close. */
 const HIDING = new Set(['noscript', 'template', 'svg', 'select']);
 const MAX_HIDDEN_DEPTH = 200;
+/** In these, `&amp;` is five characters. */
+const RAW_TEXT = new Set(['script', 'style', 'xmp', 'iframe', 'noembed', 'noframes', 'plaintext']);
 
 /** Streams a document to a visitor in linear time: past a depth limit, all is closed and a new parser takes over. */
 export function walk(html: string, xml: boolean, visitor: Visitor): void {
@@ -58,6 +61,7 @@ function withoutNestedScripts(html: string): string {
 function walkUntilTooDeep(html: string, xml: boolean, visitor: Visitor): string {
   const stack: string[] = [];
   let rest = '';
+  let isCdata = false;
   /** Those of the innermost element, until the next event shows that they are complete. */
   let attributes: Attributes | undefined;
 
@@ -82,7 +86,7 @@ function walkUntilTooDeep(html: string, xml: boolean, visitor: Visitor): string 
       },
       onattribute(name, value) {
         const key = ATTRIBUTE_NAMES.get(name);
-        if (attributes && key) attributes[key] ??= value;
+        if (attributes && key) attributes[key] ??= value.includes('&') ? decodeHTMLAttribute(value) : value;
       },
       onclosetag() {
         finishOpening();
@@ -90,10 +94,16 @@ function walkUntilTooDeep(html: string, xml: boolean, visitor: Visitor): string 
       },
       ontext(text) {
         finishOpening();
-        visitor.text(text);
+        const isVerbatim = isCdata || RAW_TEXT.has(stack.at(-1) ?? '') || !text.includes('&');
+        visitor.text(isVerbatim ? text : decodeHTML(text));
+        isCdata = false;
+      },
+      oncdatastart() {
+        isCdata = true;
       },
     },
-    { recognizeSelfClosing: xml, recognizeCDATA: xml },
+    // A tokenizer that looks for entities must stop at every character, so they are decoded above.
+    { recognizeSelfClosing: xml, recognizeCDATA: xml, decodeEntities: false },
   );
   parser.end(html);
   finishOpening();

@@ -6,6 +6,7 @@ import { openCrawl, readCounts } from '../../db/crawls.ts';
 import type { Db } from '../../db/database.ts';
 import { surveyQueue } from '../../db/queue.ts';
 import { deleteUpload } from '../../db/uploads.ts';
+import { liveWorkers } from '../../db/workers.ts';
 import type { BatchRef, Crawl, Survey } from '../../workflows/types.ts';
 import { checkInput } from './input.ts';
 
@@ -29,9 +30,10 @@ export const createCrawlActivities = (db: Db): CrawlActivities => ({
   },
 
   async surveyCrawl({ id, tuning }) {
-    const enough = tuning.batchSize * tuning.batchesInFlight * tuning.shardsInFlight;
+    const workers = Math.max((await liveWorkers(db, 'crawl')).length, 1);
+    const enough = tuning.batchSize * tuning.batchesInFlight * tuning.shardsInFlight * workers;
     const queue = await surveyQueue(db, id, PLATFORM_RATION, enough);
-    return { ...queue, counts: await readCounts(db, id) };
+    return { ...queue, workers, counts: await readCounts(db, id) };
   },
 
   async claimBatch({ id, crawlId, size }) {

@@ -33,10 +33,11 @@ const address = z.string().transform((typed, context) => {
 });
 
 const tuning = z.strictObject({
-  // Five activities cost Temporal about 125 ms of CPU, which is a quarter of a millisecond a candidate at this size.
-  batchSize: count(2_000, 500),
-  // Sixteen batches keep a worker busy while each waits out its slowest site.
-  batchesInFlight: count(50, 4),
+  // Five activities cost Temporal about 125 ms of CPU, which is an eighth of a millisecond a candidate at this size.
+  batchSize: count(2_000, 1_000),
+  // Eight batches keep a worker busy while each waits out its slowest site.
+  batchesInFlight: count(50, 2),
+  // For each live worker.
   shardsInFlight: count(400, 4),
   shardSize: count(100_000, 10_000),
   shardsPerRun: count(1_000, 200),

@@ -39,6 +39,8 @@ export interface FetchOptions {
 }
 
 const HANG_MARGIN_MS = 10_000;
+// A larger burst overflows a resolver's socket buffer, and each query that is lost costs a second.
+const MAX_LOOKUPS = 200;
 const NEVER = new AbortController().signal;
 
 /** Fetches pages for a whole worker, so that its limits hold over all its batches. */
@@ -61,7 +63,8 @@ export class Fetcher {
     const { userAgent, deadlineMs, limits, allowedNetworks } = settings;
     const nameServers = new NameServers(settings.dnsServers);
     const connectivity = new Connectivity(nameServers, async () => this.#endpointsOf(await workingUrls()));
-    const addressBook = new AddressBook({ nameServers, connectivity, allowedNetworks, lookupsInFlight: limits.total });
+    const lookupsInFlight = Math.min(limits.total, MAX_LOOKUPS);
+    const addressBook = new AddressBook({ nameServers, connectivity, allowedNetworks, lookupsInFlight });
     const politeness = new Politeness(limits);
     const threads = new GuardedPool({
       module: siblingModule(import.meta.url, 'thread'),

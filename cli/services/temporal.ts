@@ -24,7 +24,8 @@ export async function startTemporal(daemon: Daemon, dataFolder: string, choices:
       ...['--dynamic-config-value', 'frontend.enableServerVersionCheck=false'],
       ...['--disable-config-env', '--disable-config-file'],
     ],
-    options: { cwd: folder },
+    // Go's idle threads spin and its collector is eager. One core is plenty for activities that take whole batches.
+    options: { cwd: folder, env: { GOMAXPROCS: '1', GOGC: '300', ...process.env } },
     isReady: () => answers(`http://${LOOPBACK}:${uiPort}/api/v1/namespaces/default`),
   });
   return [port, uiPort] as number[];

@@ -65,10 +65,13 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     create function split_words(text) returns text language sql immutable parallel safe
       return regexp_replace($1, '[/<\u3040-\u30ff\u3400-\u9fff]', chr(3) || '\&' || chr(3), 'g');
 
-    -- Split, and without accents.
+    -- Split, and without accents. Normalising is slow, so words in ASCII are spared it.
     create function searchable(text) returns text language sql immutable parallel safe
-      return case when octet_length($1) = length($1) then split_words($1)
-        else normalize(regexp_replace(normalize(split_words($1), nfd), '[\u0300-\u036f]', '', 'g'), nfc) end;
+      return case when octet_length($1) = length($1) then split_words($1) else (
+        select string_agg(case when octet_length(word) = length(word) then word
+          else normalize(regexp_replace(normalize(word, nfd), '[\u0300-\u036f]', '', 'g'), nfc) end, ' ')
+        from string_to_table(split_words($1), ' ') word
+      ) end;
 
     -- The heading is indexed apart, so that the best matches for a common word are found without ranking them all.
     -- GIN finds every match before it gives one, so the table is in parts, and a search stops at the first that suffices.

@@ -23,6 +23,14 @@ test('text and Markdown hold what a visitor reads', () => {
   );
 });
 
+test('entities are decoded once, by the rules of where they stand', () => {
+  const page = pageOf(`<p>&amp;lt; &copy2024 <a href="https://a.example/?a&amp;b&copy=1">a</a><xmp>&amp;</xmp>`);
+  expect(page.text).toBe('&lt; ©2024 a&amp;');
+  expect(page.links).toEqual(['https://a.example/?a&b&copy=1']);
+  const xhtml = pageOf('<html><p><![CDATA[&amp;]]> &amp;</p></html>', { contentType: 'application/xhtml+xml' });
+  expect(xhtml.text).toBe('&amp; &');
+});
+
 test('menus, addresses and banners do not crowd out prose', () => {
   const links = Array.from({ length: 400 }, (_, i) => `<li><a href="https://site${i}.example/">Section ${i}</a>`);
   const prose = 'I repair radios. '.repeat(3000);

@@ -108,11 +108,19 @@ describe.concurrent('under a running `up`', () => {
     await expectWhole(await handle.result());
   });
 
-  test('a second worker shares the crawl, within the limit for a host', async (context) => {
+  test('a second worker widens the crawl and shares it, within the limit for a host', async (context) => {
     const { web, homescroll, up, handle, release, expectWhole } = await midCrawl(context);
     await homescroll.start(['worker'], { env: { HOMESCROLL_CONTACT: 'second@example.com' } }).says(/worker is ready/);
     release();
     await expectWhole(await handle.result());
+
+    const held = web.holdAfter(0);
+    const tuning = { batchSize: 5, batchesInFlight: 1, shardsInFlight: 1 };
+    const path = homescroll.write('more.txt', web.urls('more', 30));
+    const widened = await up.startCrawl({ source: 'file', path, tuning });
+    await context.expect.poll(() => widened.query('progress')).toMatchObject({ shards: { running: 2 } });
+    held.release();
+    await widened.result();
 
     web.beforePage = () => sleep(30);
     const pages = Array.from({ length: 160 }, (_, n) => web.url('campus', `/~${n}`));

@@ -3,6 +3,7 @@ import type { Usage } from '../meter.ts';
 import { PEERS, runPeer } from '../peers/run-peer.ts';
 import { startProduct } from '../product.ts';
 import { percent, range } from '../report.ts';
+import { cpuByStage, startProfiling, WITH_PROFILER } from '../stages.ts';
 import { siteHost } from '../web/plan.ts';
 import { startBenchWeb } from '../web/start.ts';
 
@@ -13,15 +14,16 @@ export async function peers({ corpus, set, size = 10_000, only = ['homescroll', 
   await using web = await startBenchWeb({ corpus });
   const list = web.list(range(size).map(siteHost));
   const runProduct = async () => {
-    await using product = await startProduct(web, set);
-    return await product.crawl(list);
+    await using product = await startProduct(web, { ...WITH_PROFILER, ...set });
+    const stopProfiling = await startProfiling(product.up);
+    return { ...(await product.crawl(list)), mainThread: await stopProfiling() };
   };
 
   const results = {};
   for (const name of only) results[name] = name === 'homescroll' ? await runProduct() : await runPeer(name, list, web);
   console.log(`${size} candidates. Every contender counted`, list.expected);
   console.table(Object.fromEntries(only.map((name) => [name, rowOf(size, results[name])])));
-  if (results.homescroll) printBreakdown(size, results.homescroll.usage);
+  if (results.homescroll) printBreakdown(size, results.homescroll);
 }
 
 const rowOf = (size: number, { usage, walBytes }: { usage: Usage; walBytes?: number }) => ({
@@ -32,7 +34,7 @@ const rowOf = (size: number, { usage, walBytes }: { usage: Usage; walBytes?: num
   ...(walBytes && { 'WAL bytes each': Math.round(walBytes / size) }),
 });
 
-function printBreakdown(size: number, { programs, threads, cpuSeconds }: Usage) {
+function printBreakdown(size: number, { usage: { programs, threads, cpuSeconds }, mainThread }) {
   const print = (seconds: Record<string, number>) =>
     console.table(
       Object.fromEntries(
@@ -44,5 +46,5 @@ function printBreakdown(size: number, { programs, threads, cpuSeconds }: Usage) 
     );
   const { postgres, temporal } = programs;
   print({ worker: cpuSeconds - postgres - temporal, postgres, temporal });
-  print(threads);
+  print(cpuByStage(threads, mainThread));
 }

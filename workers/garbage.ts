@@ -1,0 +1,11 @@
+import { setFlagsFromString } from 'node:v8';
+
+/** V8 is tuned for short pauses in a browser. A worker wants the least CPU, and this saves about a twentieth. */
+export function collectGarbageThriftily(): void {
+  // Full collections came every second or two, since the heaps that last are small.
+  setFlagsFromString('--heap-growing-percent=100');
+  // The other cores have crawling to do.
+  setFlagsFromString('--no-parallel-scavenge');
+  // Code that runs once a batch would be thrown away in between, and compiled again.
+  setFlagsFromString('--no-flush-bytecode');
+}
