@@ -14,6 +14,8 @@ export interface GetRequest {
   timeoutMs: number;
   anyType?: boolean;
   conditions?: Record<string, string>;
+  /** No other request waits for this host, so a page ends the connection. */
+  isLast?: boolean;
 }
 
 export type GetResult = (Reply | Failure) & { elapsedMs?: number };
@@ -60,7 +62,7 @@ async function exchange(
   connection: Connection,
   method: Method,
   url: URL,
-  { want, userAgent, timeoutMs, conditions, anyType }: GetRequest,
+  { want, userAgent, timeoutMs, conditions, anyType, isLast }: GetRequest,
 ): Promise<Reply | Failure> {
   let timedOut = false;
   let reusable = false;
@@ -77,7 +79,7 @@ async function exchange(
 
     if (!isRedirect(reply) && (want === 'page' ? !judgePage(reply, anyType) : status < 300)) {
       const { bytes, complete, error } = await readUpTo(body, MAX_BYTES[want]);
-      reusable = complete;
+      reusable = complete && !isLast;
       if (!error) return { ...reply, body: bytes };
       // A browser shows as much of a page as arrived. Half a robots.txt may lack the rule that matters.
       const failure = explain(error);

@@ -88,6 +88,11 @@ export class Politeness {
     }
   }
 
+  /** Whether more than one request is out or waiting for a host. */
+  isShared(host: string): boolean {
+    return this.#hosts.load(host) > 1;
+  }
+
   /** Takes note of a 429, or a `Retry-After`, in answer to a request sent at `sentAt`. */
   backOff(host: string, { reason, retryAfterMs }: Failure, sentAt: number): void {
     const now = performance.now();

@@ -82,6 +82,7 @@ export class Requester {
       timeoutMs: visit.timeLeftMs[want],
       anyType: visit.anyType,
       conditions: conditionalHeaders(url, visit.condition),
+      isLast: want === 'page' && !politeness.isShared(url.hostname),
     };
     const { elapsedMs = 0, ...result }: GetResult = await threads.run<GetResult>('httpGet', request);
     visit.underWay = true;

@@ -14,7 +14,7 @@ export function readWorkerSettings(): WorkerSettings {
       deadlineMs: wholeNumber('HOMESCROLL_TIMEOUT_MS', 100, 120_000) ?? 10_000,
       limits: {
         // A host that hangs holds its place for ten seconds, so a tenth of 300 candidates a second would fill 300.
-        total: wholeNumber('HOMESCROLL_IN_FLIGHT', 1, 10_000) ?? 1_000,
+        total: wholeNumber('HOMESCROLL_IN_FLIGHT', 1, 10_000) ?? 800,
         perHost: wholeNumber('HOMESCROLL_PER_HOST', 1, 4) ?? 4,
         perPlatform: wholeNumber('HOMESCROLL_PER_PLATFORM', 1, 10_000) ?? 16,
         perAddress: wholeNumber('HOMESCROLL_PER_ADDRESS', 1, 10_000) ?? 32,

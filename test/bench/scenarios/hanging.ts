@@ -5,7 +5,7 @@ import { percent, range } from '../report.ts';
 import { hangingHost, siteHost } from '../web/plan.ts';
 import { startBenchWeb } from '../web/start.ts';
 
-export async function hanging({ corpus, latency, set, size = 30_000 }) {
+export async function hanging({ corpus, latency, set, size = 15_000 }) {
   await using web = await startBenchWeb({ corpus, latencyMs: latency });
   const lists = {
     'none hang': range(size).map(siteHost),

@@ -6,7 +6,7 @@ import { percent, range } from '../report.ts';
 import { platformHost, siteHost } from '../web/plan.ts';
 import { startBenchWeb } from '../web/start.ts';
 
-export async function platform({ corpus, set, size = 20_000 }) {
+export async function platform({ corpus, set, size = 10_000 }) {
   await using web = await startBenchWeb({ corpus });
   // In blocks of ten, so that both kinds have the usual shares of dead hosts and pages.
   const mixed = range(size).map((n) => (Math.floor(n / 10) % 10 < 3 ? platformHost(n) : siteHost(n)));
