@@ -11,7 +11,7 @@ import { filters, paging, siteParams, text, wholeNumber } from '../inputs.ts';
 import * as replies from '../replies.ts';
 import type { Segment, SimilarPage } from '../types.ts';
 
-export const SIMILAR_BREADTH = 600;
+const SIMILAR_BREADTH = 600;
 
 export const findingRoutes = (catalogue: Catalogue, parts: ApiParts): Route[] => [
   route({

@@ -2,7 +2,6 @@
 import { Session } from 'node:inspector/promises';
 import { isMainThread } from 'node:worker_threads';
 
-// Rare enough to cost under a hundredth.
 const SAMPLE_EVERY_US = 10_000;
 
 if (isMainThread) {

@@ -1,58 +1,47 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { isBuiltin } from 'node:module';
-import { dirname, join } from 'node:path';
-import { beforeAll, expect, test } from 'vitest';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, dirname, join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
 import { root } from '../../cli/launcher/checkout.js';
-import manifest from '../../package.json' with { type: 'json' };
+import { findOnPath } from '../../cli/launcher/programs.js';
+import { cleanEnv } from '../support/homescroll.ts';
 import { start } from '../support/processes.ts';
 
-let files: string[];
+/** PATH as it was before the launcher put its own Node first. */
+function machinePath() {
+  const others = process.env.PATH.split(delimiter).filter((folder) => folder !== dirname(process.execPath));
+  const hasOwnNode = findOnPath('node').some((node) => dirname(node) !== dirname(process.execPath));
+  return hasOwnNode ? others.join(delimiter) : process.env.PATH;
+}
 
-beforeAll(async () => {
-  const packing = start('npm', ['pack', '--dry-run', '--json', '--ignore-scripts'], { cwd: root });
-  const { code, stdout, stderr } = await packing.ended;
-  expect(code, stderr).toBe(0);
-  const [packed] = Object.values<{ files: { path: string }[] }>(JSON.parse(stdout));
-  files = packed.files.map(({ path }) => path);
-});
-
-test('the package holds both clients, the workflow bundle, the model and the demo', () => {
-  const assets = ['web', 'admin'].flatMap((client) =>
-    readdirSync(join(root, 'dist', client, 'assets')).map((name) => `dist/${client}/assets/${name}`),
+test("installed from a git URL with the machine's own Node, the demo runs", { timeout: 900_000 }, async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'homescroll-test-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  const [repository, project] = [join(folder, 'repository'), join(folder, 'project')];
+  // npm keeps its proxy and registry settings, but not those of the `npm test` that we are running under.
+  const npmEnv = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^(npm_|NODE_ENV|VITEST)/.test(name)),
   );
-  expect(files).toEqual(
-    expect.arrayContaining([
-      manifest.bin.homescroll,
-      'LICENSE',
-      'dist/web/index.html',
-      'dist/admin/index.html',
-      ...assets,
-      'dist/workflow-bundle.js',
-      'dist/activities/classify/model/weights.json',
-      'dist/cli/demo/sites/bea.html',
-    ]),
-  );
-});
+  const run = async (cwd: string, [command, ...args]: string[], env = npmEnv) => {
+    const result = await start(command, args, { cwd, env: { ...env, PATH: machinePath() } }).ended;
+    expect(result.code, result.stderr).toBe(0);
+    return result.stdout;
+  };
 
-// With a tsconfig.json, the launcher would take the package for a checkout, and try to build it.
-test('it holds no tests, sources or settings', () => {
-  expect(files.filter((path) => /(^|\/)(test\/|\.env$|tsconfig)|\.test\.|\.tsx?$/.test(path))).toEqual([]);
-});
+  // The working tree rather than HEAD, so that what is tested is what is about to be committed.
+  const files = await run(root, ['git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+  for (const file of files.split('\0').filter((it) => it && existsSync(join(root, it))))
+    cpSync(join(root, file), join(repository, file));
+  await run(repository, ['git', 'init']);
+  await run(repository, ['git', 'add', '.']);
+  await run(repository, ['git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '-m', 'Test']);
 
-test('whatever its server code imports is in it, or among its dependencies', () => {
-  const isProvided = (file: string, name: string) =>
-    name.startsWith('.')
-      ? files.includes(join(dirname(file), name))
-      : isBuiltin(name) || name.split('/', name.startsWith('@') ? 2 : 1).join('/') in manifest.dependencies;
-  const imports = files
-    .filter((path) => path.endsWith('.js') && !/^dist\/(web\/|admin\/|workflow-bundle)/.test(path))
-    .flatMap((file) =>
-      [
-        ...readFileSync(join(root, file), 'utf8').matchAll(
-          /(?:^(?:import|export) .*from |await import\()["'](.+?)["']/gm,
-        ),
-      ].map(([, name]) => ({ file, name })),
-    );
-  expect(imports).toContainEqual({ file: 'dist/cli/main.js', name: 'commander' });
-  expect(imports.filter(({ file, name }) => !isProvided(file, name))).toEqual([]);
+  mkdirSync(project);
+  writeFileSync(join(project, 'package.json'), '{}');
+  await run(project, ['npm', 'install', '--prefer-offline', `git+file://${repository}`]);
+  expect(existsSync(join(project, 'node_modules/homescroll/test'))).toBe(false);
+
+  const summary = await run(project, ['node_modules/.bin/homescroll', 'demo', '--exit'], cleanEnv());
+  expect(Number(/(\d+) +accepted/.exec(summary)?.[1])).toBeGreaterThanOrEqual(25);
+  for (const reason of ['not-personal', 'parked', 'connection-refused', 'robots']) expect(summary).toContain(reason);
 });

@@ -12,7 +12,9 @@ const EXPECTED = { candidates: 400, accepted: 300, rejected: { 'not-personal': 5
 /** A crawl of 400 candidates, stopped in the middle with every request held open. */
 async function midCrawl({ expect, onTestFinished }: TestContext) {
   const web = await startWeb();
-  const homescroll = createHomescroll({ ...web.env, HOMESCROLL_IN_FLIGHT: `${IN_FLIGHT}` });
+  // However slow the machine, a request that is held must not reach its deadline.
+  const limits = { HOMESCROLL_IN_FLIGHT: `${IN_FLIGHT}`, HOMESCROLL_TIMEOUT_MS: '120000' };
+  const homescroll = createHomescroll({ ...web.env, ...limits });
   onTestFinished(async () => {
     await homescroll.dispose();
     web.close();

@@ -14,16 +14,22 @@ export async function peers({ corpus, set, size = 10_000, only = ['homescroll', 
   await using web = await startBenchWeb({ corpus });
   const list = web.list(range(size).map(siteHost));
   const runProduct = async () => {
+    await using product = await startProduct(web, set);
+    return await product.crawl(list);
+  };
+  // A run of its own, so that the profiler's cost is in no figure.
+  const sampleMainThread = async () => {
     await using product = await startProduct(web, { ...WITH_PROFILER, ...set });
     const stopProfiling = await startProfiling(product.up);
-    return { ...(await product.crawl(list)), mainThread: await stopProfiling() };
+    await product.crawl(list);
+    return await stopProfiling();
   };
 
   const results = {};
   for (const name of only) results[name] = name === 'homescroll' ? await runProduct() : await runPeer(name, list, web);
   console.log(`${size} candidates. Every contender counted`, list.expected);
   console.table(Object.fromEntries(only.map((name) => [name, rowOf(size, results[name])])));
-  if (results.homescroll) printBreakdown(size, results.homescroll);
+  if (results.homescroll) printBreakdown(size, results.homescroll.usage, await sampleMainThread());
 }
 
 const rowOf = (size: number, { usage, walBytes }: { usage: Usage; walBytes?: number }) => ({
@@ -34,7 +40,7 @@ const rowOf = (size: number, { usage, walBytes }: { usage: Usage; walBytes?: num
   ...(walBytes && { 'WAL bytes each': Math.round(walBytes / size) }),
 });
 
-function printBreakdown(size: number, { usage: { programs, threads, cpuSeconds }, mainThread }) {
+function printBreakdown(size: number, { programs, threads, cpuSeconds }: Usage, mainThread: Record<string, number>) {
   const print = (seconds: Record<string, number>) =>
     console.table(
       Object.fromEntries(
