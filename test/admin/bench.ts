@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { pino } from 'pino';
 import { createApp } from '../../api/app.ts';
-import { scratchDatabase } from '../api/scratch-database.ts';
+import { scratchDatabase } from '../support/scratch-database.ts';
 import { operatorOf, TOKEN } from './operator.ts';
 
 const size = Number(process.argv[2] ?? 3_000_000);

@@ -9,7 +9,7 @@ import { admitRechecks, deleteFinished, dueSiteIds, siteAddresses } from '../../
 import { readRemembered } from '../../db/rechecks/remembered.ts';
 import { settleBatch } from '../../db/settle.ts';
 import { readWork } from '../../db/work.ts';
-import { scratchDatabase } from '../api/scratch-database.ts';
+import { scratchDatabase } from '../support/scratch-database.ts';
 
 const [sites = 1_000_000] = process.argv.slice(2).map(Number);
 const [SLICE, BATCH, SAMPLE] = [2_000, 500, 20_000];

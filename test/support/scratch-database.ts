@@ -1,0 +1,28 @@
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { leaseService } from '../../cli/services/embedded.ts';
+import { postgresUrl } from '../../cli/services/protocol.ts';
+import { openDatabase } from '../../db/database.ts';
+import { migrate } from '../../db/migrate.ts';
+
+/** The embedded Postgres in a temporary folder, for benchmarks. */
+export async function scratchDatabase(cleanup: AsyncDisposableStack) {
+  const folder = mkdtempSync(join(tmpdir(), 'homescroll-bench-'));
+  cleanup.defer(() => rmSync(folder, { recursive: true }));
+  const postgres = cleanup.use(await leaseService(folder, { service: 'postgres' }));
+  const database = openDatabase(postgresUrl(folder, postgres.ports[0]));
+  cleanup.defer(database.close);
+  const backends = new Map();
+  database.pool.on('connect', (client) => backends.set(`/proc/${client.processID}/schedstat`, 0));
+  await migrate(database.db);
+
+  /** Linux only. Unlike elapsed time, this means the same on a busy machine. */
+  function cpuMs() {
+    for (const file of backends.keys()) {
+      if (existsSync(file)) backends.set(file, Number.parseInt(readFileSync(file, 'utf8'), 10) / 1e6);
+    }
+    return backends.values().reduce((sum, ms) => sum + ms, 0);
+  }
+  return { ...database, cpuMs };
+}
