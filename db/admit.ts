@@ -1,8 +1,10 @@
 import { sql } from 'kysely';
 import { addToCounts, countedAs } from './crawls.ts';
-import { type Db, transact } from './database.ts';
+import { type Db, type Tx, transact } from './database.ts';
+import { holdExclusions, readExclusions } from './exclusions.ts';
 import { records } from './fragments.ts';
 import { lockLedger } from './ledger.ts';
+import { citerOf, withoutExcludedCiter } from './links/erase.ts';
 
 export interface Mention {
   key: string;
@@ -16,11 +18,11 @@ export interface Mention {
 /** Makes the mentioned URLs members of a crawl, keeping every source. Doing it twice changes nothing. */
 export async function admitCandidates(db: Db, crawlId: number, mentions: Mention[]): Promise<void> {
   if (mentions.length === 0) return;
-  const rows = records(
-    mentions.map((mention, position) => ({ ...mention, position })),
-    'key uuid, url text, host text, platform text, source text, "sourceUrl" text, position integer',
-  );
   await transact(db, async (tx) => {
+    const rows = records(
+      (await withoutExcludedCiters(tx, mentions)).map((mention, position) => ({ ...mention, position })),
+      'key uuid, url text, host text, platform text, source text, "sourceUrl" text, position integer',
+    );
     await lockLedger(tx);
     await sql`
       with mentions as materialized (
@@ -60,4 +62,12 @@ export async function admitCandidates(db: Db, crawlId: number, mentions: Mention
         union all select crawl_id, 'known', 1 from added where status in ('accepted', 'rejected')`)}
     `.execute(tx);
   });
+}
+
+async function withoutExcludedCiters(tx: Tx, mentions: Mention[]): Promise<Mention[]> {
+  const citers = mentions.flatMap((mention) => citerOf(mention) ?? []);
+  if (citers.length === 0) return mentions;
+  await holdExclusions(tx);
+  const exclusions = await readExclusions(tx, citers);
+  return mentions.map((mention) => withoutExcludedCiter(mention, exclusions));
 }

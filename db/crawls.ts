@@ -39,7 +39,7 @@ export async function openCrawl(db: Db, { workflowId, firstRunId, source, label 
   return id;
 }
 
-/** The latest crawl of each workflow id, newest first. Rechecks that readers asked for would crowd out the rest. */
+/** The latest crawl of each workflow id, newest first. Rechecks that visitors asked for would crowd out the rest. */
 export function latestCrawls(db: Db, limit: number): Promise<Crawl[]> {
   return db
     .selectFrom('crawls')
@@ -48,7 +48,7 @@ export function latestCrawls(db: Db, limit: number): Promise<Crawl[]> {
     .where(
       'id',
       'in',
-      sql<number>`(select max(id) from crawls where workflow_id !~ '^recheck-[0-9]+$' group by workflow_id)`,
+      sql<number>`(select max(id) from crawls where workflow_id !~ '^(recheck-[0-9]+$|owner-)' group by workflow_id)`,
     )
     .orderBy('id', 'desc')
     .limit(limit)

@@ -1,6 +1,8 @@
 import type pg from 'pg';
+import { readBackDoors } from './aliases.ts';
 import { type Database, transact } from './database.ts';
 import { holdExclusions, readExclusions, restate } from './exclusions.ts';
+import { withoutExcludedCiter } from './links/erase.ts';
 import { isPglite } from './pglite.ts';
 import { type Chunks, copyRows, insertRows } from './staging.ts';
 
@@ -24,7 +26,7 @@ export interface Reception {
 export interface ImportResult {
   rows: number;
   added: number;
-  /** Rows left out because they are blocked or removed. */
+  /** Rows left out because they are blocked or removed, or lead to a site that has been taken out. */
   excluded: number;
   /** Of the sites with a reception: how many were given a score or views, have votes here, or are not stored. */
   receptions: { scored: number; viewed: number; votedHere: number; unknown: number };
@@ -37,12 +39,13 @@ export async function importSites(
   receptions: Chunks<Reception> = [],
 ): Promise<ImportResult> {
   const exclusions = await readExclusions(db);
+  const isBackDoor = await readBackDoors(db);
   let excluded = 0;
   async function* permitted(): AsyncIterable<ImportedSite[]> {
     for await (const chunk of sites) {
-      const kept = chunk.filter(({ url }) => !exclusions.covering(url));
+      const kept = chunk.filter(({ url }) => !exclusions.covering(url) && !isBackDoor(url));
       excluded += chunk.length - kept.length;
-      yield kept;
+      yield kept.map((site) => withoutExcludedCiter(site, exclusions));
     }
   }
   // PGlite serves nobody else during a transaction, so its input, which may be slow to arrive, is read first.

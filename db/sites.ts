@@ -79,6 +79,11 @@ export async function refreshSites(tx: Tx, sites: (Accepted & { siteId: number }
       select r.*, (select (title, description, url) <> (r.title, r.description, r.url) from sites where id = "siteId")
         as renamed
       from ${records(sites, `"siteId" bigint, ${COLUMNS}`)} r
+    ), moved as (
+      insert into former_addresses (key, url, site_id)
+      select s.key, s.url, s.id from found f, lateral (select * from sites where id = "siteId" limit 1) s
+      where s.key <> f.key
+      on conflict (key) do update set url = excluded.url, site_id = excluded.site_id
     ), refreshed as (
       update sites s set key = f.key, url = f.url, title = f.title, description = f.description, language = f.language,
         feed_url = "feedUrl", frame_policy = "framePolicy", kind = f.kind, topics = f.topics, hosting = f.hosting,

@@ -15,7 +15,7 @@ export async function checkOwner(url: string): Promise<OwnerOutcome> {
     const { outcome, crawl } = await long('Do as the owner asks').heedOwner(url, finding);
     if (crawl) {
       await sleep(SETTLE_MS);
-      await startUnlessRunning(crawlSource, `${crawl.source}-${uuid4()}`, [crawl]);
+      await startUnlessRunning(crawlSource, `owner-${crawl.source}-${uuid4()}`, [crawl]);
     }
     return outcome;
   } catch (error) {

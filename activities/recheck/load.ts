@@ -6,7 +6,7 @@ import { admitRechecks, deleteFinished, dueSiteIds, siteAddresses } from '../../
 import { rejectedIds, reopenCandidates } from '../../db/retry.ts';
 import type { Harvest } from '../../workflows/harvest-types.ts';
 import type { Crawl } from '../../workflows/types.ts';
-import { candidateKeysOf, platformOf, siteKey } from '../candidates/url-key.ts';
+import { candidateKey, candidateKeysOf, platformOf, siteKey } from '../candidates/url-key.ts';
 import { chunksOf } from '../runtime/chunks.ts';
 import { DEFAULT_RECHECK_DAYS, MAX_REVISITS } from './limits.ts';
 
@@ -23,9 +23,10 @@ export async function loadRevisits(db: Db, crawl: Crawl): Promise<Harvest> {
 
 async function loadSites(db: Db, crawl: Crawl, limit: number): Promise<void> {
   const { id: crawlId, urls, olderThanDays = DEFAULT_RECHECK_DAYS } = crawl;
-  const keys = urls?.map((url) => siteKey(new URL(url)));
+  const parsed = urls?.map((url) => new URL(url));
+  const named = parsed && { siteKeys: parsed.map(siteKey), candidateKeys: parsed.map(candidateKey) };
   await deleteFinished(db);
-  await inSlices(await dueSiteIds(db, { crawlId, keys, olderThanDays, limit }), async (ids) => {
+  await inSlices(await dueSiteIds(db, { crawlId, named, olderThanDays, limit }), async (ids) => {
     const sites = (await siteAddresses(db, ids)).map((site) => {
       const host = new URL(site.url).hostname;
       return { ...site, host, platform: platformOf(host) };

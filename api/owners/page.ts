@@ -15,10 +15,11 @@ export interface PageContent {
   typed: string;
   record?: AddressRecord;
   check?: OwnerCheck;
+  beneath?: string[];
   problem?: string;
 }
 
-export const page = (frame: PageFrame, { typed, record, check, problem }: PageContent): Html => html`<!doctype html>
+export const page = (frame: PageFrame, { typed, record, problem, ...more }: PageContent): Html => html`<!doctype html>
 <html lang="en">
   <head>
     <meta charset="utf-8">
@@ -48,7 +49,7 @@ export const page = (frame: PageFrame, { typed, record, check, problem }: PageCo
         <button class="button primary">Look it up</button>
       </form>
       ${problem && html`<p class="problem" role="alert">${problem}</p>`}
-      ${record && finding(record, check, frame.settings)}
+      ${record && finding(record, more, frame.settings)}
       ${record?.exclusion?.reason !== 'blocked' && instructions(frame, record)}
       ${aboutTheCrawler(frame.settings)}
     </main>

@@ -7,7 +7,7 @@ import { normalizeUrl } from '../../activities/candidates/normalize-url.ts';
 import { candidateKeysOf, platformOf, siteKey } from '../../activities/candidates/url-key.ts';
 import { isDatabaseUnavailable } from '../../db/database.ts';
 import { claimCheck, dropCheck, latestCheck, MINUTES_BETWEEN_CHECKS } from '../../db/owners/checks.ts';
-import { type AddressRecord, readRecord } from '../../db/owners/record.ts';
+import { type AddressRecord, readRecord, sitesBeneath } from '../../db/owners/record.ts';
 import { folderPattern, pagePattern } from '../../db/patterns.ts';
 import type { checkOwner } from '../../workflows/index.ts';
 import { CRAWL_QUEUE } from '../../workflows/messages.ts';
@@ -96,7 +96,8 @@ export function ownerPages({ db, settings, temporal, log }: ApiParts): Router {
     const check = await latestCheck(db, siteKey(new URL(record.url)));
     const isUnderWay = check && (check.outcome === null || record.site?.lapse === 'returning');
     if (isUnderWay && Date.now() - check.askedAt.getTime() < WATCH_MS) response.set('refresh', '3');
-    send(response, { typed, record, check });
+    const beneath = (await sitesBeneath(db, new URL(record.url))).filter((url) => url !== record.url);
+    send(response, { typed, record, check, beneath });
   });
   router.post(
     '/',

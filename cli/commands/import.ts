@@ -34,7 +34,7 @@ export async function importList(file: string, options: { column?: string; tag?:
   const database = await connectDatabase(cleanup, services);
   const { rows, added, excluded, receptions } = await importSites(database, sites(), folder?.receptions);
   reportBadRows(badRows, badRowCount, folder && `${name}, line`);
-  if (excluded > 0) say(`Left out ${counted(excluded, 'row')} that you have blocked or an owner has removed.`);
+  if (excluded > 0) say(`Left out ${counted(excluded, 'row')} for sites that you or their owners have taken out.`);
   const repeats = rows - added - excluded;
   const rest = repeats > 0 ? `; ${count(repeats)} of the ${count(rows)} rows were repeats or already stored` : '';
   console.log(`Imported ${counted(added, 'site')}${rest}.`);

@@ -5,7 +5,7 @@ import type { Db } from '../database.ts';
 const COLUMNS = sql`id, workflow_id as "workflowId", first_run_id as "firstRunId", source, label, started_at as "startedAt"`;
 
 /** How the workflow ids start of crawls for a site or two, which would crowd out the rest. */
-export const ERRANDS = ['submission-', 'recheck-'];
+export const ERRANDS = ['submission-', 'recheck-', 'owner-'];
 
 /** The latest crawl of each of `workflowIds` and of a few more, newest first. */
 export async function crawlsToShow(db: Db, workflowIds: string[], more: number): Promise<Crawl[]> {

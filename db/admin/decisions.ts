@@ -24,7 +24,9 @@ export async function findSubject(db: Db | Tx, { url, siteKey, candidateKey }: A
   const { rows } = await sql<Subject>`
     select c.id as "candidateId",
       coalesce((select id from sites where url = ${url}), (select id from sites where key = ${siteKey}), c.site_id,
-        (select site_id from reviewed_candidates where candidate_id = c.id)) as "siteId",
+        (select site_id from reviewed_candidates where candidate_id = c.id),
+        -- A candidate at an address that a site has left may be somebody else's.
+        (select site_id from former_addresses where key = ${siteKey} and c.id is null)) as "siteId",
       coalesce(c.status = 'rejected' and c.reason in ('not-personal', 'unclassifiable', 'domain-rule'), false)
         as "canOverrule"
     from (select) one left join candidates c on c.key = ${candidateKey}`.execute(db);

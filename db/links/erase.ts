@@ -1,6 +1,7 @@
 // What the links source forgets when an owner removes a site.
 import { sql } from 'kysely';
 import type { Tx } from '../database.ts';
+import type { Exclusions } from '../exclusions.ts';
 import { lockSource } from '../finds.ts';
 
 /** Deletes the sites' pages of links, their citations and the homepages that wait on their word alone. */
@@ -15,9 +16,24 @@ export async function eraseLinks(tx: Tx, ids: number[]): Promise<void> {
   await unname(tx, ids);
 }
 
+interface Sourced {
+  source: string;
+  sourceUrl?: string;
+}
+
+export const citerOf = ({ source, sourceUrl }: Sourced): string | undefined =>
+  source === 'links' && sourceUrl && URL.canParse(sourceUrl) ? sourceUrl : undefined;
+
+/** For what arrives after a removal: a homepage that was already on its way, or a row of an old export. */
+export function withoutExcludedCiter<Row extends Sourced>(row: Row, exclusions: Exclusions): Row {
+  const citer = citerOf(row);
+  return citer && exclusions.covering(citer) ? { ...row, sourceUrl: undefined } : row;
+}
+
 /** What they have led to stays, and no longer says that it was found via them. */
 async function unname(tx: Tx, ids: number[]): Promise<void> {
-  const namesThem = sql`source = 'links' and source_url = any(array(select url from sites where id = any(${ids})))`;
+  const namesThem = sql`source = 'links' and source_url = any(array(
+    select url from sites where id = any(${ids}) union select url from former_addresses where site_id = any(${ids})))`;
   await sql`
     with waiting as (delete from finds where ${namesThem} returning url),
     still_waiting as (
@@ -25,6 +41,9 @@ async function unname(tx: Tx, ids: number[]): Promise<void> {
     ), admitted as (delete from candidate_sources where ${namesThem} returning candidate_id),
     still_admitted as (
       insert into candidate_sources (candidate_id, source) select candidate_id, 'links' from admitted on conflict do nothing
+    ), imported as (delete from imported_sources where ${namesThem} returning site_id),
+    still_imported as (
+      insert into imported_sources (site_id, source) select site_id, 'links' from imported on conflict do nothing
     )
     update sites set source_url = null where ${namesThem}`.execute(tx);
 }

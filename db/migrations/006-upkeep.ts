@@ -35,6 +35,14 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       -- Answers of 304 in a row.
       add unmodified integer not null default 0;
 
+    -- Where sites were stored before a recheck found that they had moved.
+    create table former_addresses (
+      key uuid primary key,
+      url text not null,
+      site_id bigint not null references sites on delete cascade
+    );
+    create index former_addresses_by_site on former_addresses (site_id);
+
     -- The latest time that somebody had an address checked for its owner's word.
     create table owner_checks (
       site_key uuid primary key,

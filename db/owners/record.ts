@@ -1,7 +1,7 @@
 // All that the index can tell an owner about an address.
 import { sql } from 'kysely';
 import type { Db } from '../database.ts';
-import { type Exclusion, readExclusions } from '../exclusions.ts';
+import { type Exclusion, isNotExcluded, readExclusions } from '../exclusions.ts';
 import { inScope, type Scope } from '../feed/scope.ts';
 
 export interface SiteRecord {
@@ -50,9 +50,25 @@ export async function readRecord(
       (select coalesce(json_agg(found), '[]') from (
         select source, source_url as url from site_sources where site_id = s.id order by 1, 2 limit ${MAX_SOURCES}
       ) found) as sources
-    from sites s where id = coalesce((select id from sites where key = ${siteKey}), ${candidate?.siteId ?? null})
-  `.execute(db);
+    from sites s where id = coalesce((select id from sites where key = ${siteKey}), ${candidate?.siteId ?? null},
+      (select site_id from former_addresses where key = ${siteKey} and ${!candidate}))`.execute(db);
   const [site] = sites.rows;
   const address = site?.url ?? url;
   return { url: address, site, candidate, exclusion: (await readExclusions(db, [address])).covering(address) };
+}
+
+const MAX_BENEATH = 5;
+// Removed sites keep their rows, so more are read than shown.
+const BENEATH_READ = 50;
+
+/** A few sites that are stored beneath an address. Profiles often link to a site's /about or /blog. */
+export async function sitesBeneath(db: Db, { host, pathname }: URL): Promise<string[]> {
+  const folder = `${host.replace(/^www\./, '')}${pathname.replace(/\/(index\.(html?|php))?$/, '')}/`;
+  const prefixes = ['https://', 'https://www.', 'http://', 'http://www.'].map((start) => start + folder);
+  const { rows } = await sql<{ url: string }>`
+    select url from unnest(${prefixes}::text[]) prefix, lateral (
+      select url, lapse from sites where url > prefix order by url limit ${BENEATH_READ}
+    ) s
+    where starts_with(url, prefix) and ${isNotExcluded} order by length(url), url limit ${MAX_BENEATH}`.execute(db);
+  return rows.map(({ url }) => url);
 }

@@ -8,8 +8,8 @@ import { lockLedger } from '../ledger.ts';
 
 export interface DueQuery {
   crawlId: number;
-  /** Named sites are due whatever their age. */
-  keys?: string[];
+  /** Named sites are due whatever their age. Any address that has led to a site names it. */
+  named?: { siteKeys: string[]; candidateKeys: string[] };
   olderThanDays: number;
   limit: number;
 }
@@ -29,10 +29,14 @@ const isUnreadExample = sql`s.decided_at > coalesce(s.checked_at, '-infinity')
   and not exists (select from site_contents where site_id = s.id)`;
 
 /** Those brought forward, then those never seen, then the oldest. It scans, which is cheap once in a run. */
-export async function dueSiteIds(db: Db, { crawlId, keys, olderThanDays, limit }: DueQuery): Promise<number[]> {
+export async function dueSiteIds(db: Db, { crawlId, named, olderThanDays, limit }: DueQuery): Promise<number[]> {
   const began = sql`(select started_at from crawls where id = ${crawlId})`;
-  const isDue = keys
-    ? sql`s.key = any(${keys}::uuid[]) and coalesce(s.checked_at < ${began}, true)`
+  const isDue = named
+    ? sql`s.id = any(array(
+        select id from sites where key = any(${named.siteKeys}::uuid[])
+        union select site_id from former_addresses where key = any(${named.siteKeys}::uuid[])
+        union select site_id from candidates where key = any(${named.candidateKeys}::uuid[])
+      )) and coalesce(s.checked_at < ${began}, true)`
     : sql`(r.due_at <= ${began} or coalesce(s.checked_at < ${began} - ${olderThanDays} * interval '1 day', true))`;
   const { rows } = await sql<{ ids: number[] }>`
     select to_json(array(

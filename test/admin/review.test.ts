@@ -134,6 +134,16 @@ test('a site that the operator vouches for is shown whatever its votes, and only
   expect((await visitor().call('GET', `/sites/${siteId}`)).status).toBe(404);
 });
 
+test('a site is found by the address that it has left, until a crawl meets something else there', async () => {
+  await crawl({ ann: 0.99 });
+  const left = [addressOf(url('old')).siteKey, url('old')];
+  await feed.query('insert into former_addresses select $1, $2, id from sites', left);
+  expect(await operator.get('/case?url=old.test')).toMatchObject({ url: url('ann') });
+  await crawl({ old: 0.4 });
+  await operator.decide('old.test', 'not-personal');
+  expect(await shown()).toEqual(['ann']);
+});
+
 test('a decision overrules a domain rule, but not robots.txt or a block', async () => {
   await crawl({ ruled: 'domain-rule', shy: 'robots', 'a.farm': 0.4 });
   await operator.call('POST', '/domains', { domain: 'farm.test' });

@@ -139,6 +139,8 @@ async function read({ web, up, homescroll, untilRowIn }: Stage) {
 /** What the operator and a site's owner do. */
 async function keepUp({ web, up, homescroll, command, untilRowIn }: Stage) {
   await command('import', homescroll.write('trusted.csv', ['url,source', `${web.url('trusted')},friends`]));
+  web.routes.set('trusted.test', (_, response) => response.writeHead(301, { location: web.url('moved') }).end());
+  await command('recheck', web.url('trusted'));
   await command('block', 'spam.test');
   await operatorOf(up.feedUrl).decide(web.url('shop'), 'personal');
 

@@ -13,7 +13,7 @@ import { admitRechecks, dueSiteIds } from '../../db/rechecks/due.ts';
 import { rejectedIds, reopenCandidates } from '../../db/retry.ts';
 import { settleBatch } from '../../db/settle.ts';
 import { readWork } from '../../db/work.ts';
-import { migratedDatabase } from '../support/database.ts';
+import { migratedDatabase, tablesHolding } from '../support/database.ts';
 
 let database: Awaited<ReturnType<typeof migratedDatabase>>;
 let db: typeof database.db;
@@ -103,6 +103,28 @@ test('a block that comes in the middle of an import still holds', async () => {
   }
   await importSites(database, slowly());
   expect(await lapses()).toEqual(['blocked', null]);
+});
+
+test('no import brings back a site that was taken out, under an address that leads to it', async () => {
+  const { settle } = await claim(await crawlOf('old-ann.com', 'old-bo.com', 'old-cy.com', 'www.di.com'));
+  await settle(...['ann.com', 'bo.com', 'cy.com', 'di.com'].map(accepted));
+  await removeSites(db, pagePattern(new URL(urlOf('ann.com'))));
+  await database.query("update sites set hidden = true where url ~ 'bo|di'");
+
+  expect(await store('www.old-ann.com', 'old-bo.com', 'di.com')).toMatchObject({ added: 0, excluded: 2 });
+  expect(await store('old-cy.com')).toMatchObject({ excluded: 0 });
+});
+
+test('"found via" does not name a removed site, even for what arrives after its removal', async () => {
+  const cited = (host: string) => ({ ...imported([host])[0], source: 'links', sourceUrl: urlOf('ann.com') });
+  await store('ann.com');
+  await importSites(database, [[cited('before.com')]]);
+  await removeSites(db, pagePattern(new URL(urlOf('ann.com'))));
+  await importSites(database, [[cited('after.com')]]);
+  await admit(db, await crawlOf(), 'links', [cited('on-its-way.com')]);
+  expect(await tablesHolding(database.query, 'ann.com')).toEqual(['exclusions', 'sites']);
+  expect(await database.query('select from sites where source_url is not null')).toEqual([]);
+  expect(await database.query("select from site_sources where source = 'links'")).toHaveLength(2);
 });
 
 test('lifting one exclusion leaves the others, and what rechecks had found', async () => {

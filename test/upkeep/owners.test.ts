@@ -105,6 +105,27 @@ test('an owner removes a site with no script; its text goes, it stays out, and i
   expect((await it.api('GET', '/saves')).body.sites).toMatchObject([{ id, title: 'Zugzwang', score: 1 }]);
 });
 
+test('an owner is led from the address that they know to the one that is stored, and told who links there', async () => {
+  const { web, homescroll } = it;
+  const [former, present] = [web.url('former'), web.url('present', '/blog/')];
+  const list = homescroll.write('moved.csv', ['url,source,source_url', `${former},links,${web.url('citer')}`]);
+  web.routes.set('former.test', (_request, response) => response.writeHead(301, { location: present }).end());
+  await homescroll.run(['import', list]);
+  await it.recheck(former);
+  expect(await it.recheck(former)).toMatchObject({ accepted: 1 });
+
+  expect(await lookUp(former)).toContain(`${present}\n\nListed`);
+  expect(await page.getByRole('link', { name: 'citer.test' }).getAttribute('href')).toBe(web.url('citer'));
+  expect(await lookUp(web.url('www.present'))).toContain('Not listed');
+  await page.getByRole('link', { name: `present.test:${web.port}/blog` }).click();
+  expect(await page.locator('#standing').innerText()).toBe('Listed');
+
+  serve('present.test', tag('noindex') + personalPage('present'));
+  expect(await check(former)).toBe('removed');
+  expect((await homescroll.run(['import', list])).stdout).toContain('Imported 0 sites');
+  expect(await lookUp(web.url('present'))).not.toContain('/blog');
+});
+
 test('on a shared host, an owner removes one site and no neighbour', async () => {
   const { web } = it;
   const paths = ['/', '/~al/', '/~al/notes/', '/~alice/', '/~bo/'];
