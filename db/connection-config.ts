@@ -1,4 +1,4 @@
-// The TLS parameters of a URL as providers hand it out, some of which the driver ignores or warns about.
+// Takes a URL as providers hand it out. Left to itself, the driver ignores some of its TLS parameters and warns of others.
 import pg from 'pg';
 
 /** The modes that do not promise to check the server's certificate. We check it all the same. */
@@ -12,6 +12,7 @@ export function connectionConfig(url: string): pg.PoolConfig {
     parameters.delete('sslrootcert');
     parameters.set('sslmode', 'verify-full');
   }
+  // Only with this parameter does the driver give verify-ca its meaning: any host name, but a known authority.
   if (!parameters.has('uselibpqcompat')) {
     const mode = parameters.get('sslmode') ?? '';
     if (mode === 'verify-ca' && parameters.has('sslrootcert')) parameters.set('uselibpqcompat', 'true');

@@ -42,7 +42,7 @@ export interface Harvest {
   notices?: string[];
 }
 
-export interface Place {
+interface Place {
   /** Pages read so far, by all crawls. */
   page: number;
   cursor?: unknown;

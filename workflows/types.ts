@@ -8,7 +8,7 @@ export interface CrawlInput extends SourceInput {
   tuning?: Partial<Tuning>;
 }
 
-export interface Tuning {
+interface Tuning {
   batchSize: number;
   batchesInFlight: number;
   shardSize: number;

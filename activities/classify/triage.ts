@@ -9,10 +9,10 @@ import type { LlmSettings } from './settings.ts';
 import type { Subject, Verdict } from './verdict.ts';
 
 /** Each earns trust apart from the others. Scores between them are always left to the LLM. */
-export const BANDS = ['surely-not', 'likely-not', 'likely', 'surely'] as const;
-export type Band = (typeof BANDS)[number];
+const BANDS = ['surely-not', 'likely-not', 'likely', 'surely'] as const;
+type Band = (typeof BANDS)[number];
 
-export function bandOf(score: number): Band | undefined {
+function bandOf(score: number): Band | undefined {
   if (score < 0.1) return score < 0.02 ? 'surely-not' : 'likely-not';
   if (score > 0.9) return score > 0.98 ? 'surely' : 'likely';
   return undefined;

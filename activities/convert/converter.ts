@@ -3,7 +3,8 @@ import { mimeType } from '../fetch/judge-response.ts';
 import type { ResponseFacts } from '../fetch/results.ts';
 import type { Failure } from '../outcome.ts';
 import type { Word } from '../owners/word.ts';
-import { GuardedPool, siblingModule } from '../runtime/guarded-pool.ts';
+import { GuardedPool } from '../runtime/guarded-pool.ts';
+import { siblingModule } from '../runtime/sibling-module.ts';
 import type { PageLinks } from './link-page.ts';
 import type { Conversion, RawPage } from './page.ts';
 

@@ -12,7 +12,7 @@ export interface EmbedSettings {
   endpoint?: Endpoint;
 }
 
-export type Shift = { state: 'off' | 'no-pgvector' } | { state: 'working'; model: string; embedded: number };
+type Shift = { state: 'off' | 'no-pgvector' } | { state: 'working'; model: string; embedded: number };
 
 export interface EmbedActivities {
   /** Embeds sites as they are queued, for one shift. The queue is in Postgres, so any worker can take the next. */

@@ -1,7 +1,8 @@
 import type { Exclusions } from '../../db/exclusions.ts';
 import type { Cooldown } from '../../db/work.ts';
 import { rejected } from '../outcome.ts';
-import { GuardedPool, siblingModule } from '../runtime/guarded-pool.ts';
+import { GuardedPool } from '../runtime/guarded-pool.ts';
+import { siblingModule } from '../runtime/sibling-module.ts';
 import { AddressBook } from './address-book.ts';
 import { type Network, portOf, urlProblem } from './address-policy.ts';
 import { Connectivity, type Endpoint } from './connectivity.ts';

@@ -1,4 +1,3 @@
-import { extname } from 'node:path';
 import { Piscina } from 'piscina';
 import { type Failure, rejected } from '../outcome.ts';
 import { Gate } from './gate.ts';
@@ -17,9 +16,6 @@ export interface GuardedPoolOptions {
 const SUSPECTS_AT_ONCE = 16;
 // Left alone, V8 grows each thread's young generation to nearly 200 MB.
 const THREAD_HEAP = { maxOldGenerationSizeMb: 512, maxYoungGenerationSizeMb: 32 };
-
-/** The module `name` beside `moduleUrl`, whether that is running as source or compiled. */
-export const siblingModule = (moduleUrl: string, name: string): URL => new URL(name + extname(moduleUrl), moduleUrl);
 
 /**
  * Runs whatever touches strangers' bytes in worker threads, so that a crash or a hang costs a thread and not the

@@ -4,8 +4,7 @@ import { CorpusError, type CorpusPage, readCorpus } from '../../activities/class
 import type { LlmSettings, Prices } from '../../activities/classify/settings.ts';
 import type { Subject, Verdict } from '../../activities/classify/verdict.ts';
 import { UserError } from '../launcher/user-error.js';
-import { percent } from '../output/percent.ts';
-import { count, counted } from '../output/terminal.ts';
+import { count, counted, percent } from '../output/terminal.ts';
 import { readClassifySettings, readCostSettings } from '../settings/classify.ts';
 
 interface Options {

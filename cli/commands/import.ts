@@ -1,10 +1,9 @@
-import type { BadRow } from '../../activities/candidates/candidate.ts';
 import { readList } from '../../activities/candidates/read-list.ts';
 import { siteKey } from '../../activities/candidates/url-key.ts';
 import { type ImportedSite, type ImportResult, importSites } from '../../db/import.ts';
-import { listNamed } from '../crawls/start.ts';
 import { openFlatFolder } from '../flat/folder.ts';
-import { MAX_BAD_ROWS_SHOWN, reportBadRows } from '../list-input.ts';
+import { listNamed } from '../list-input.ts';
+import { BadRows } from '../output/bad-rows.ts';
 import { count, counted, say } from '../output/terminal.ts';
 import { connectDatabase } from '../services/connect.ts';
 import { readServiceSettings } from '../settings/services.ts';
@@ -14,13 +13,11 @@ export async function importList(file: string, options: { column?: string; tag?:
   const services = readServiceSettings({ strictPorts: false });
   const folder = openFlatFolder(file);
   const { name, bytes } = await listNamed(folder?.sitesPath ?? file);
-  const badRows: BadRow[] = [];
-  let badRowCount = 0;
+  const badRows = new BadRows();
 
   async function* sites(): AsyncIterable<ImportedSite[]> {
     for await (const chunk of readList(bytes, { name, column })) {
-      badRows.push(...chunk.badRows.slice(0, MAX_BAD_ROWS_SHOWN - badRows.length));
-      badRowCount += chunk.badRows.length;
+      badRows.add(chunk.badRows);
       yield chunk.candidates.map(({ url, source = tag, sourceUrl }) => ({
         key: siteKey(new URL(url)),
         url,
@@ -33,7 +30,7 @@ export async function importList(file: string, options: { column?: string; tag?:
   await using cleanup = new AsyncDisposableStack();
   const database = await connectDatabase(cleanup, services);
   const { rows, added, excluded, receptions } = await importSites(database, sites(), folder?.receptions);
-  reportBadRows(badRows, badRowCount, folder && `${name}, line`);
+  badRows.report(folder && `${name}, line`);
   if (excluded > 0) say(`Left out ${counted(excluded, 'row')} for sites that you or their owners have taken out.`);
   const repeats = rows - added - excluded;
   const rest = repeats > 0 ? `; ${count(repeats)} of the ${count(rows)} rows were repeats or already stored` : '';

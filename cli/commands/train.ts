@@ -9,8 +9,7 @@ import { crossValidate, type Example, TrainingError, trainModel } from '../../ac
 import type { Db } from '../../db/database.ts';
 import { dropAdopted } from '../../db/trainings.ts';
 import { UserError } from '../launcher/user-error.js';
-import { percent } from '../output/percent.ts';
-import { count } from '../output/terminal.ts';
+import { count, percent } from '../output/terminal.ts';
 import { connectDatabase } from '../services/connect.ts';
 import { readServiceSettings } from '../settings/services.ts';
 

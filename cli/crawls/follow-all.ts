@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '@temporalio/client';
 import type { Db } from '../../db/database.ts';
+import { harvestNews } from '../../workflows/details.ts';
 import type { Counts, Progress } from '../../workflows/types.ts';
 import { UserError } from '../launcher/user-error.js';
 import { ProgressBar } from '../output/progress.ts';
-import { harvestNews } from '../output/sources.ts';
 import { say } from '../output/terminal.ts';
 import { followCrawl, readProgress } from './follow.ts';
 import { workflowStatus } from './running.ts';

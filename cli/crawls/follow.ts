@@ -12,7 +12,7 @@ import type { Db } from '../../db/database.ts';
 import { progressQuery } from '../../workflows/messages.ts';
 import type { CrawlResult, Progress } from '../../workflows/types.ts';
 import { UserError } from '../launcher/user-error.js';
-import { reportBadRows } from '../list-input.ts';
+import { BadRows } from '../output/bad-rows.ts';
 import { ProgressBar } from '../output/progress.ts';
 import type { CrawlHandle } from './start.ts';
 
@@ -53,7 +53,7 @@ export async function followCrawl(
   try {
     const last = await Promise.race([watch(), client.withAbortSignal(signal, () => resultOf(handle, signal))]);
     bar.close();
-    if (last) reportBadRows(last.harvest.badRowSamples, last.harvest.badRows);
+    if (last) new BadRows().add(last.harvest.badRowSamples, last.harvest.badRows).report();
     return last;
   } finally {
     ended.abort();

@@ -1,5 +1,4 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { basename } from 'node:path';
 import { type Client, WorkflowExecutionAlreadyStartedError, type WorkflowHandle } from '@temporalio/client';
 import type { Source } from '../../activities/sources/source.ts';
 import type { Db } from '../../db/database.ts';
@@ -8,16 +7,11 @@ import type { crawlSource } from '../../workflows/index.ts';
 import { CRAWL_QUEUE, crawlIdOf, resumeSignal, retryFailedSignal } from '../../workflows/messages.ts';
 import type { CrawlInput } from '../../workflows/types.ts';
 import { UserError } from '../launcher/user-error.js';
-import { openListArgument } from '../list-input.ts';
+import type { List } from '../list-input.ts';
 import { say } from '../output/terminal.ts';
 
 export type CrawlHandle = WorkflowHandle<typeof crawlSource>;
 export type CrawlOptions = Pick<CrawlInput, 'column' | 'tag' | 'from' | 'depth' | 'fresh' | 'limit' | 'llmBudget'>;
-
-export interface List {
-  name: string;
-  bytes: AsyncIterable<Uint8Array>;
-}
 
 /** A crawl of what the index already holds. */
 export type Revisit = Pick<CrawlInput, 'source' | 'urls' | 'reasons' | 'olderThanDays'>;
@@ -32,17 +26,6 @@ export interface Targets {
 
 const PART_BYTES = 1024 * 1024;
 const MAX_UPLOAD_GIB = 16;
-
-/** Opens the list at once, so that a wrong name is reported before any service has been started. */
-export async function listNamed(argument: string): Promise<List> {
-  const rest = openListArgument(argument)[Symbol.asyncIterator]();
-  const first = await rest.next();
-  async function* bytes(): AsyncIterable<Uint8Array> {
-    if (!first.done) yield first.value;
-    yield* { [Symbol.asyncIterator]: () => rest };
-  }
-  return { name: argument === '-' ? 'stdin' : basename(argument.replace(/\?.*/s, '')) || 'list', bytes: bytes() };
-}
 
 /** Starts a crawl of each list and source, or rejoins the one that is already running. */
 export async function startCrawls(
@@ -62,11 +45,8 @@ async function startSource(client: Client, { name, settings }: Source, options: 
   const { from, fresh, limit, llmBudget } = options;
   const depth = settings.depth && options.depth;
   const workflowId = crawlIdOf(name);
-  try {
-    return await start(client, workflowId, { source: name, from, depth, fresh, limit, llmBudget });
-  } catch (error) {
-    if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
-  }
+  const started = await start(client, workflowId, { source: name, from, depth, fresh, limit, llmBudget });
+  if (started) return started;
   const handle = await rejoin(client, workflowId, llmBudget);
   if (from || depth || fresh || limit) {
     say(`It keeps the options that it began with; to change them, run homescroll cancel ${workflowId} first.`);
@@ -86,18 +66,13 @@ async function startRevisit(
     .digest('hex')
     .slice(0, 10);
   const workflowId = source === 'recheck' && !urls ? crawlIdOf(source) : `${source}-${hash}`;
-  try {
-    return await start(client, workflowId, { ...revisit, limit, llmBudget });
-  } catch (error) {
-    if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
-  }
-  return rejoin(client, workflowId, llmBudget);
+  return (await start(client, workflowId, { ...revisit, limit, llmBudget })) ?? rejoin(client, workflowId, llmBudget);
 }
 
 async function startList(db: Db, client: Client, list: List, options: CrawlOptions): Promise<CrawlHandle> {
   const { column, tag, limit, llmBudget } = options;
   const upload = { id: randomUUID(), name: list.name };
-  let workflowId = '';
+  let started: CrawlHandle | undefined;
   try {
     // The same list, read in the same way, is the same crawl.
     const hash = createHash('sha256').update(JSON.stringify([column, tag, limit]));
@@ -106,17 +81,27 @@ async function startList(db: Db, client: Client, list: List, options: CrawlOptio
       hash.update(part);
       await saveUploadPart(db, upload.id, position++, part);
     }
-    workflowId = `crawl-${list.name.replace(/[^\w.-]+/g, '-').slice(0, 40)}-${hash.digest('hex').slice(0, 10)}`;
-    return await start(client, workflowId, { source: 'file', upload, column, tag, limit, llmBudget });
-  } catch (error) {
-    await deleteUpload(db, upload.id);
-    if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
+    const workflowId = `crawl-${list.name.replace(/[^\w.-]+/g, '-').slice(0, 40)}-${hash.digest('hex').slice(0, 10)}`;
+    started = await start(client, workflowId, { source: 'file', upload, column, tag, limit, llmBudget });
+    return started ?? (await rejoin(client, workflowId, llmBudget));
+  } finally {
+    if (!started) await deleteUpload(db, upload.id);
   }
-  return rejoin(client, workflowId, llmBudget);
 }
 
-const start = (client: Client, workflowId: string, input: CrawlInput): Promise<CrawlHandle> =>
-  client.workflow.start<typeof crawlSource>('crawlSource', { workflowId, taskQueue: CRAWL_QUEUE, args: [input] });
+/** Undefined if it is already running. */
+async function start(client: Client, workflowId: string, input: CrawlInput): Promise<CrawlHandle | undefined> {
+  try {
+    return await client.workflow.start<typeof crawlSource>('crawlSource', {
+      workflowId,
+      taskQueue: CRAWL_QUEUE,
+      args: [input],
+    });
+  } catch (error) {
+    if (error instanceof WorkflowExecutionAlreadyStartedError) return undefined;
+    throw error;
+  }
+}
 
 async function rejoin(client: Client, workflowId: string, llmBudget: number | undefined): Promise<CrawlHandle> {
   say(`Rejoining ${workflowId}, which is already running.`);

@@ -3,9 +3,10 @@ import { existsSync } from 'node:fs';
 import { SOURCE_NAMES, SOURCES, sourceNamed } from '../../activities/sources/registry.ts';
 import { optionProblem, type Source, valuesFor } from '../../activities/sources/source.ts';
 import { UserError } from '../launcher/user-error.js';
+import { type List, listNamed } from '../list-input.ts';
 import { say } from '../output/terminal.ts';
 import { readSourceSettings } from '../settings/sources.ts';
-import { type CrawlOptions, type List, listNamed, type Targets } from './start.ts';
+import type { CrawlOptions, Targets } from './start.ts';
 
 const ALL = 'all';
 const OTHER_NAMES: Record<string, string> = {

@@ -4,6 +4,7 @@ import { isComment, type Line, splitLines } from '../../activities/candidates/fo
 import { ListError } from '../../activities/candidates/list-error.ts';
 
 export interface Count {
+  /** In JSON, the number of the entry. */
   line: number;
   address: string;
   /** NaN if there is none. */

@@ -8,7 +8,7 @@ import { ListError } from '../../activities/candidates/list-error.ts';
 import { openList } from '../../activities/candidates/open-list.ts';
 import { siteKey } from '../../activities/candidates/url-key.ts';
 import { MAX_COUNT, type Reception } from '../../db/import.ts';
-import { MAX_BAD_ROWS_SHOWN, reportBadRows } from '../list-input.ts';
+import { BadRows } from '../output/bad-rows.ts';
 import { count } from '../output/terminal.ts';
 import { type Count, readViews, readVotes } from './counts.ts';
 
@@ -19,8 +19,8 @@ export interface FlatFolder {
 }
 
 const FILES = [
-  { name: 'votes.json', field: 'score', least: -MAX_COUNT, read: readVotes },
-  { name: 'views.txt', field: 'views', least: 0, read: readViews },
+  { name: 'votes.json', rowName: 'entry', field: 'score', least: -MAX_COUNT, read: readVotes },
+  { name: 'views.txt', rowName: 'line', field: 'views', least: 0, read: readViews },
 ] as const;
 type File = (typeof FILES)[number];
 
@@ -38,22 +38,18 @@ export function openFlatFolder(path: string): FlatFolder | undefined {
 }
 
 async function* readReceptions(folder: string, file: File): AsyncIterable<Reception[]> {
-  const badRows: BadRow[] = [];
-  let badRowCount = 0;
+  const badRows = new BadRows();
   try {
     for await (const counts of file.read(decodeText(openList(join(folder, file.name))))) {
-      const receptions: Reception[] = [];
-      for (const row of counts.map((it) => ('problem' in it ? it : toReception(it, file)))) {
-        if ('key' in row) receptions.push(row);
-        else if (badRowCount++ < MAX_BAD_ROWS_SHOWN) badRows.push(row);
-      }
-      yield receptions;
+      const rows = counts.map((it) => ('problem' in it ? it : toReception(it, file)));
+      badRows.add(rows.filter((row) => 'problem' in row));
+      yield rows.filter((row) => 'key' in row);
     }
   } catch (error) {
     if (!(error instanceof ListError)) throw error;
     throw new ListError(`Nothing was imported, because of ${file.name}. ${error.message}`);
   }
-  reportBadRows(badRows, badRowCount, `${file.name}, ${file.field === 'score' ? 'entry' : 'line'}`);
+  badRows.report(`${file.name}, ${file.rowName}`);
 }
 
 function toReception({ line, address, value }: Count, { field, least }: File): Reception | BadRow {

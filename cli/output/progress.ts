@@ -85,7 +85,7 @@ export function outcomeTable({ candidates, accepted, rejected, known, pending, l
   ].join('\n');
 }
 
-export function duration(seconds: number): string {
+function duration(seconds: number): string {
   const whole = Math.ceil(seconds);
   if (whole < 60) return `${whole}s`;
   const minutes = Math.floor(whole / 60);

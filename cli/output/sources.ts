@@ -4,8 +4,6 @@ import type { Progress } from '../../workflows/types.ts';
 import { outcomeTable } from './progress.ts';
 import { count, counted } from './terminal.ts';
 
-export { harvestNews } from '../../workflows/details.ts';
-
 export function harvestLine({
   methods,
   found,

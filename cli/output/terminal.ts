@@ -12,6 +12,9 @@ export const count = (value: number): string => value.toLocaleString('en-US');
 
 export const counted = (value: number, noun: string): string => `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
 
+/** A share of nothing is NaN. */
+export const percent = (share: number): string => (Number.isNaN(share) ? 'n/a' : `${(share * 100).toFixed(1)}%`);
+
 export function say(message: string): void {
   process.stderr.write(`${statusLine && CLEAR_LINE}${printable(message)}\n${statusLine}`);
 }

@@ -8,8 +8,8 @@ import { say } from '../output/terminal.ts';
 import type { ServiceSettings } from '../settings/services.ts';
 import { leaseService } from './embedded.ts';
 import { holdsPglite, pgliteNotice } from './engine.ts';
+import { postgresUrl } from './password.ts';
 import { LOOPBACK } from './ports.ts';
-import { postgresUrl } from './protocol.ts';
 
 export interface Temporal {
   client: Client;

@@ -43,7 +43,7 @@ export class Daemon {
 
   async start(launch: Launch): Promise<void> {
     for (let starts = 1; starts <= STARTS && this.#wanted; starts++) {
-      const { exited } = this.#spawn(launch);
+      const exited = this.#spawn(launch);
       while (this.#alive) {
         if (await launch.isReady()) return void this.#keepAlive(launch, exited);
         await sleep(50);
@@ -66,10 +66,15 @@ export class Daemon {
 
   async #keepAlive(launch: Launch, firstExit: Promise<void>): Promise<void> {
     await firstExit;
-    for (await sleep(RESTART_AFTER_MS); this.#wanted; await sleep(RESTART_AFTER_MS)) await this.#spawn(launch).exited;
+    for (;;) {
+      await sleep(RESTART_AFTER_MS);
+      if (!this.#wanted) return;
+      await this.#spawn(launch);
+    }
   }
 
-  #spawn({ program, args, options, prepare }: Launch): { exited: Promise<void> } {
+  /** Resolves when the process has exited. */
+  #spawn({ program, args, options, prepare }: Launch): Promise<void> {
     prepare?.();
     const logSize = statSync(this.#logFile, { throwIfNoEntry: false })?.size ?? 0;
     if (logSize > MAX_LOG_BYTES) renameSync(this.#logFile, `${this.#logFile}.old`);
@@ -78,9 +83,8 @@ export class Daemon {
     closeSync(log);
     if (child.pid) recordProcess(this.#pidFile, child.pid);
     this.#alive = true;
-    const exited = new Promise((resolve) => child.once('exit', resolve).once('error', resolve)).then(() => {
+    return new Promise((resolve) => child.once('exit', resolve).once('error', resolve)).then(() => {
       this.#alive = false;
     });
-    return { exited };
   }
 }

@@ -2,12 +2,12 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import pg from 'pg';
-import { siblingModule } from '../../activities/runtime/guarded-pool.ts';
+import { siblingModule } from '../../activities/runtime/sibling-module.ts';
 import type { Daemon, Launch } from './daemon.ts';
 import { chooseEngine, holdsPglite } from './engine.ts';
+import { createPassword, postgresUrl } from './password.ts';
 import { findPorts } from './ports.ts';
 import { preparePostgres } from './postgres.ts';
-import { createPassword, postgresUrl } from './protocol.ts';
 
 /** Starts the data folder's own database, creating it first if need be, and returns its port. */
 export async function startDatabase(daemon: Daemon, dataFolder: string): Promise<number> {

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { siblingModule } from '../../activities/runtime/guarded-pool.ts';
+import { siblingModule } from '../../activities/runtime/sibling-module.ts';
 import { createFolder } from '../launcher/folders.js';
 import { connectToHolder } from '../launcher/lock.js';
 import { provide } from '../launcher/programs.js';

@@ -3,6 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 
+// In /proc/PID/stat, among the fields that follow the state.
+const START_TIME_FIELD = 18;
+
 export function recordProcess(pidFile: string, pid: number): void {
   writeFileSync(pidFile, `${pid}\n${birthOf(pid)}`);
 }
@@ -33,14 +36,13 @@ function signal(pid: number, name: NodeJS.Signals): void {
 /** When a living process started, which tells it from a later one with the same id. */
 function birthOf(pid: number): string | undefined {
   try {
-    if (process.platform !== 'linux')
-      return execFileSync('ps', ['-o', 'lstart=', '-p', `${pid}`])
-        .toString()
-        .trim();
+    if (process.platform !== 'linux') {
+      return execFileSync('ps', ['-o', 'lstart=', '-p', `${pid}`], { encoding: 'utf8' }).trim();
+    }
     const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
     const [state, ...fields] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
     const boot = readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim();
-    return state === 'Z' ? undefined : `${boot} ${fields[18]}`;
+    return state === 'Z' ? undefined : `${boot} ${fields[START_TIME_FIELD]}`;
   } catch {
     return undefined;
   }

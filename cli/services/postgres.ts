@@ -6,9 +6,9 @@ import { promisify } from 'node:util';
 import { provide } from '../launcher/programs.js';
 import { UserError } from '../launcher/user-error.js';
 import type { Launch } from './daemon.ts';
+import { createPassword } from './password.ts';
 import { LOOPBACK } from './ports.ts';
 import { besidePostgres, LOCALE_FLAGS, POSTGRES } from './programs.ts';
-import { createPassword } from './protocol.ts';
 import { type Account, closedAncestor, nameFromInside, postgresAccount } from './unprivileged.ts';
 
 const SETTINGS = {

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { siblingModule } from '../../activities/runtime/guarded-pool.ts';
+import { siblingModule } from '../../activities/runtime/sibling-module.ts';
 import { runStep } from '../launcher/child.js';
 import { majorVersion, type Program } from '../launcher/programs.js';
 
@@ -35,7 +35,6 @@ export const besidePostgres = (postgres: string, command: string): string =>
 function hasPgvector(postgres: string): boolean {
   const pgConfig = besidePostgres(postgres, 'pg_config');
   if (!existsSync(pgConfig)) return false;
-  return existsSync(
-    join(execFileSync(pgConfig, ['--sharedir'], { encoding: 'utf8' }).trim(), 'extension', 'vector.control'),
-  );
+  const shared = execFileSync(pgConfig, ['--sharedir'], { encoding: 'utf8' }).trim();
+  return existsSync(join(shared, 'extension', 'vector.control'));
 }

@@ -1,9 +1,8 @@
-import { readFileSync, statSync } from 'node:fs';
-import { getBOMEncoding } from '@exodus/bytes/encoding.js';
 import { DomainRules, RuleError } from '../../activities/classify/rules/domain-rules.ts';
 import type { ClassifySettings, LlmSettings, Prices } from '../../activities/classify/settings.ts';
 import { UserError } from '../launcher/user-error.js';
 import { setting, wholeNumber } from './read.ts';
+import { readTextFile } from './text-file.ts';
 
 const OPENROUTER_URL = 'https://openrouter.ai/api/v1';
 const DEFAULT_MODEL = 'mistralai/mistral-small-3.2-24b-instruct';
@@ -87,11 +86,7 @@ const readMode = (): string =>
 
 function readRules(): DomainRules {
   const expected = `a readable file of at most ${MAX_RULES_MIB} MiB`;
-  const own = setting('HOMESCROLL_DOMAIN_RULES', expected, (path) => {
-    if (statSync(path).size > MAX_RULES_MIB * 2 ** 20) return undefined;
-    const bytes = readFileSync(path);
-    return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8').decode(bytes);
-  });
+  const own = setting('HOMESCROLL_DOMAIN_RULES', expected, (path) => readTextFile(path, MAX_RULES_MIB));
   try {
     return new DomainRules(own);
   } catch (error) {

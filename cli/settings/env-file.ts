@@ -1,13 +1,13 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseEnv } from 'node:util';
-import { getBOMEncoding } from '@exodus/bytes/encoding.js';
 import { UserError } from '../launcher/user-error.js';
+import { readTextFile } from './text-file.ts';
 
-// From dist/cli/settings/.
+// This module runs from dist/cli/settings/.
 const OWN_FILE = fileURLToPath(new URL('../../../.env', import.meta.url));
-const MAX_BYTES = 2 ** 20;
+const MAX_MIB = 1;
 
 /** Adds a file's settings to the environment, which wins where both have one. */
 export function loadEnvFile(): void {
@@ -23,9 +23,7 @@ function checkoutEnvFile(): string | undefined {
 
 function readText(path: string): string {
   try {
-    if (statSync(path).size > MAX_BYTES) throw new Error('it is larger than 1 MiB');
-    const bytes = readFileSync(path);
-    return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8').decode(bytes);
+    return readTextFile(path, MAX_MIB);
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     throw new UserError(`Cannot read settings from ${path} (${code ?? message}); mend it, or set HOMESCROLL_ENV_FILE.`);

@@ -5,7 +5,7 @@ import { sql } from 'kysely';
 import pg from 'pg';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { leaseService } from '../../cli/services/embedded.ts';
-import { postgresUrl } from '../../cli/services/protocol.ts';
+import { postgresUrl } from '../../cli/services/password.ts';
 import { openDatabase } from '../../db/database.ts';
 import { visitorsOf } from '../api/feed.ts';
 import { issueCertificate } from '../support/certificates.ts';

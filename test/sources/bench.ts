@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { planHarvest, takeStep } from '../../activities/sources/step.ts';
 import { leaseService } from '../../cli/services/embedded.ts';
-import { postgresUrl } from '../../cli/services/protocol.ts';
+import { postgresUrl } from '../../cli/services/password.ts';
 import { readSourceSettings } from '../../cli/settings/sources.ts';
 import { openCrawl } from '../../db/crawls.ts';
 import { openDatabase } from '../../db/database.ts';

@@ -5,8 +5,8 @@ import type { TestProject } from 'vitest/node';
 import { prepareCheckout } from '../../cli/launcher/checkout.js';
 import { provide } from '../../cli/launcher/programs.js';
 import { leaseService } from '../../cli/services/embedded.ts';
+import { postgresUrl } from '../../cli/services/password.ts';
 import { POSTGRES, TEMPORAL } from '../../cli/services/programs.ts';
-import { postgresUrl } from '../../cli/services/protocol.ts';
 import { provideChromium } from './chromium.ts';
 
 declare module 'vitest' {

@@ -6,11 +6,11 @@ import { fileURLToPath } from 'node:url';
 import { Client, Connection } from '@temporalio/client';
 import pg from 'pg';
 import { provide } from '../../cli/launcher/programs.js';
+import { postgresUrl } from '../../cli/services/password.ts';
 import { TEMPORAL } from '../../cli/services/programs.ts';
-import { postgresUrl } from '../../cli/services/protocol.ts';
 import { type Running, start } from './processes.ts';
 
-export const LAUNCHER = fileURLToPath(new URL('../../cli/launcher/homescroll.js', import.meta.url));
+const LAUNCHER = fileURLToPath(new URL('../../cli/launcher/homescroll.js', import.meta.url));
 
 export type Homescroll = ReturnType<typeof createHomescroll>;
 export type Up = Awaited<ReturnType<Homescroll['up']>>;

@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { leaseService } from '../../cli/services/embedded.ts';
-import { postgresUrl } from '../../cli/services/protocol.ts';
+import { postgresUrl } from '../../cli/services/password.ts';
 import { openDatabase } from '../../db/database.ts';
 import { migrate } from '../../db/migrate.ts';
 

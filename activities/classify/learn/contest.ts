@@ -15,7 +15,7 @@ export interface Entry {
 }
 
 /** On the verdicts held aside, each counted for as many crawled pages as it stands for. */
-export interface Marks {
+interface Marks {
   version: string;
   agreement: number;
   logLoss: number;

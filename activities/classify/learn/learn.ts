@@ -3,7 +3,7 @@ import { readDecidedExamples } from '../../../db/admin/examples.ts';
 import type { Db } from '../../../db/database.ts';
 import { MAX_EXAMPLES, readExamples } from '../../../db/llm-verdicts.ts';
 import { countLessons, readAdopted, recordTraining } from '../../../db/trainings.ts';
-import { siblingModule } from '../../runtime/guarded-pool.ts';
+import { siblingModule } from '../../runtime/sibling-module.ts';
 import type { ModelInput, Weights } from '../model/model.ts';
 import { READ_LENGTH } from '../model/reading.ts';
 import type { Example } from '../model/train.ts';

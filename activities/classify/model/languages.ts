@@ -1,5 +1,5 @@
 /** The small words that tell one voice from many. They differ by language: `i` is "and" in Polish, `me` "we" in Finnish. */
-export interface Language {
+interface Language {
   /** Frequent words, by which the language is recognised. */
   common: Set<string>;
   singular: Set<string>;

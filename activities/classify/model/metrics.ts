@@ -21,7 +21,7 @@ export interface Metrics {
   settledAccuracy: number;
 }
 
-export const isSure = (score: number, { below, above }: SureBand): boolean => score < below || score > above;
+const isSure = (score: number, { below, above }: SureBand): boolean => score < below || score > above;
 
 const isAccepted = ({ score }: Scored): boolean => score >= 0.5;
 const isRight = (page: Scored): boolean => isAccepted(page) === page.personal;

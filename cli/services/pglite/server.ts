@@ -7,9 +7,9 @@ import { PGlite } from '@electric-sql/pglite';
 import { vector } from '@electric-sql/pglite-pgvector';
 import { tidyPglite } from '../../../db/pglite.ts';
 import { holdsPglite, pgliteFolder } from '../engine.ts';
+import { readPassword } from '../password.ts';
 import { LOOPBACK } from '../ports.ts';
 import { LOCALE_FLAGS } from '../programs.ts';
-import { readPassword } from '../protocol.ts';
 import { SharedSession } from './session.ts';
 import { ClientConnection } from './wire.ts';
 

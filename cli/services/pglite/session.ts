@@ -1,7 +1,7 @@
 // PGlite is one Postgres session. Connections take turns at it, a transaction at a time, as behind a pooler. So locks
 // that last for a transaction, temporary tables that do, and local settings all keep their meaning.
 import type { PGlite } from '@electric-sql/pglite';
-import { type ClientConnection, fatal, message } from './wire.ts';
+import { type ClientConnection, fatal, message, QUERY } from './wire.ts';
 
 // A frozen client would hold up every other, and Postgres's own timeout would end the session for them all.
 const IDLE_IN_TRANSACTION_MS = 8_000;
@@ -14,6 +14,7 @@ export class SharedSession {
 
   constructor(pglite: PGlite) {
     this.#pglite = pglite;
+    // A startup message has no type. The reply to this one is given to every client.
     this.#greeting = this.#run(message('-', `${PROTOCOL_3}user\0postgres\0\0`).subarray(1));
   }
 
@@ -50,7 +51,7 @@ export class SharedSession {
     }
     clearTimeout(idleTimer);
     if (!endTurn) return;
-    this.#run(message('Q', 'rollback\0'));
+    this.#run(message(QUERY, 'rollback\0'));
     endTurn();
   }
 

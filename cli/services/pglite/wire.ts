@@ -2,6 +2,9 @@
 import { timingSafeEqual } from 'node:crypto';
 import type { Socket } from 'node:net';
 
+export const QUERY = 'Q';
+const [SYNC, TERMINATE, COPY_DATA, COPY_DONE, COPY_FAIL] = ['S', 'X', 'd', 'c', 'f'] as const;
+// SSLRequest and GSSENCRequest.
 const ENCRYPTION_REQUESTS = [80877103, 80877104];
 const CLEARTEXT_PASSWORD = Buffer.from([0, 0, 0, 3]);
 // Postgres's own limits.
@@ -47,12 +50,12 @@ export class ClientConnection {
     for (;;) {
       const next = await this.#readMessage(1, MAX_MESSAGE_BYTES);
       const type = next?.toString('latin1', 0, 1);
-      if (!next || type === 'X') return;
-      // PGlite cannot wait for the rows of a COPY, and would die trying. At any other time, it ignores a CopyFail.
-      if (type === 'd' || type === 'c' || type === 'f') continue;
+      if (!next || type === TERMINATE) return;
+      if (type === COPY_DATA || type === COPY_DONE || type === COPY_FAIL) continue;
       pending.push(next);
-      if (type === 'Q') pending.push(message('f', 'PGlite cannot read from a client; use INSERT\0'));
-      if (type === 'Q' || type === 'S') yield Buffer.concat(pending.splice(0));
+      // PGlite cannot wait for the rows of a COPY, and would die trying. After any other query, it ignores a CopyFail.
+      if (type === QUERY) pending.push(message(COPY_FAIL, 'PGlite cannot read from a client; use INSERT\0'));
+      if (type === QUERY || type === SYNC) yield Buffer.concat(pending.splice(0));
     }
   }
 
