@@ -30,11 +30,10 @@ export type SiteTally = Pick<ExportedSite, 'id' | 'url' | 'score' | 'views'>;
 
 const PAGE = 2_000;
 
-// A candidate that was rejected and then hidden has a row only to hold that decision.
-const isWanted = sql`s.decision is not false
-  and not (s.hidden and exists (select from reviewed_candidates where site_id = s.id))`;
+// Every export is a list, whose import would put these back in a feed.
+const isNotTakenDown = sql`not s.hidden and s.decision is not false and ${isNotExcluded}`;
 
-/** Every stored site that is not blocked, removed or decided to be not personal, oldest first, a page at a time. */
+/** Every stored site that has not been taken down, oldest first, a page at a time. */
 export function allSites(db: Db): AsyncIterable<ExportedSite[]> {
   return pagesOf(
     db,
@@ -54,7 +53,7 @@ export const allTallies = (db: Db): AsyncIterable<SiteTally[]> => pagesOf(db, sq
 async function* pagesOf<Row extends { id: number }>(db: Db, columns: RawBuilder<unknown>): AsyncIterable<Row[]> {
   for (let after = 0; ; ) {
     const { rows } = await sql<Row>`
-      select ${columns} from sites s where id > ${after} and ${isNotExcluded} and ${isWanted}
+      select ${columns} from sites s where id > ${after} and ${isNotTakenDown}
       order by id limit ${PAGE}`.execute(db);
     const last = rows.at(-1);
     if (!last) return;

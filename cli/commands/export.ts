@@ -1,15 +1,13 @@
-import { createWriteStream } from 'node:fs';
-import { mkdir, rename, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
+import { join } from 'node:path';
 import { isEmbeddable } from '../../activities/validate/frame-policy.ts';
-import { type Db, isDatabaseUnavailable } from '../../db/database.ts';
+import type { Db } from '../../db/database.ts';
 import { allSites, allTallies } from '../../db/export.ts';
 import { allCandidates } from '../../db/source-report.ts';
 import { UserError } from '../launcher/user-error.js';
 import { candidatesCsv } from '../output/candidates-csv.ts';
 import { FLAT_FILES, render, type Site, TEXT_FORMATS } from '../output/export-formats.ts';
-import { printAll, say } from '../output/terminal.ts';
+import { saveFiles } from '../output/save-files.ts';
+import { printAll } from '../output/terminal.ts';
 import { connectDatabase } from '../services/connect.ts';
 import { readPublicUrl } from '../settings/api.ts';
 import { readServiceSettings } from '../settings/services.ts';
@@ -27,10 +25,12 @@ export async function exportSites(options: {
 
   if (format === 'flat') {
     const files = Object.entries(FLAT_FILES);
-    await save(files.map(([name, file]) => ({ path: join(output ?? '.', name), text: render(file, allTallies(db)) })));
+    await saveFiles(
+      files.map(([name, file]) => ({ path: join(output ?? '.', name), text: render(file, allTallies(db)) })),
+    );
   } else {
     const text = candidates ? candidatesCsv(allCandidates(db)) : render(TEXT_FORMATS[format], sites(db, feed));
-    await (output ? save([{ path: output, text }]) : printAll(text));
+    await (output ? saveFiles([{ path: output, text }]) : printAll(text));
   }
 }
 
@@ -38,23 +38,4 @@ async function* sites(db: Db, feed: URL): AsyncIterable<Site[]> {
   for await (const page of allSites(db)) {
     yield page.map((site) => ({ ...site, embeddable: isEmbeddable(site.url, site.framePolicy, feed) }));
   }
-}
-
-/** All are written under other names first, so that a failed export leaves an earlier one whole. */
-async function save(files: { path: string; text: AsyncIterable<string> }[]): Promise<void> {
-  const draftOf = (path: string): string => `${path}.partial`;
-  try {
-    for (const { path, text } of files) {
-      await mkdir(dirname(path), { recursive: true });
-      await pipeline(text, createWriteStream(draftOf(path)));
-    }
-    for (const { path } of files) await rename(draftOf(path), path);
-  } catch (error) {
-    await Promise.allSettled(files.map(({ path }) => rm(draftOf(path))));
-    const { code, syscall } = error as NodeJS.ErrnoException;
-    if (!syscall || isDatabaseUnavailable(error)) throw error;
-    const paths = files.map(({ path }) => path).join(', ');
-    throw new UserError(`Cannot write ${paths} (${code}); name another place with --output.`);
-  }
-  for (const { path } of files) say(`Wrote ${path}.`);
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { appendFileSync, readFileSync } from 'node:fs';
+import { appendFileSync, lstatSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -50,6 +50,23 @@ test.for(['jsonl', 'csv', 'opml'])('an export as %s is a list of the same sites'
   if (format === 'csv')
     expect(parse(stdout, { columns: true })[1]).toMatchObject({ title: `'${HOSTILE_TITLE}`, score: '-2' });
   if (format === 'opml') expect(stdout).toContain('text="=HYPERLINK(&#34;x&#34;), &#60;b&#62;&#38; "');
+});
+
+test('a hidden site is in no export, since importing that would put it back in a feed', async () => {
+  const hide = (hidden: boolean) => database.query('update sites set hidden = $1 where url = $2', [hidden, URLS[1]]);
+  await hide(true);
+  onTestFinished(async () => void (await hide(false)));
+  expect((await homescroll.json(['export'])).map(({ url }) => url)).toEqual([URLS[0], URLS[2]]);
+  await homescroll.run(['export', '--format', 'flat', '--output', 'shown']);
+  expect(readFileSync(join(homescroll.folder, 'shown/sites.txt'), 'utf8')).toBe(`${URLS[0]}\n${URLS[2]}\n`);
+});
+
+test('an output that is a link, as /dev/stdout is, is written through and not replaced', async () => {
+  const [target, link] = [homescroll.write('target.jsonl', []), join(homescroll.folder, 'link')];
+  symlinkSync(target, link);
+  await homescroll.run(['export', '--output', link]);
+  expect(lstatSync(link).isSymbolicLink()).toBe(true);
+  expect(readFileSync(target, 'utf8')).toContain(URLS[0]);
 });
 
 test('the flat export writes sites, votes and views, and importing its folder restores them', async () => {

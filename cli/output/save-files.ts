@@ -1,0 +1,33 @@
+import { createWriteStream } from 'node:fs';
+import { lstat, mkdir, rename, rm } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { isDatabaseUnavailable } from '../../db/database.ts';
+import { UserError } from '../launcher/user-error.js';
+import { say } from './terminal.ts';
+
+/** All are written under other names first, so that a failed export leaves an earlier one whole. */
+export async function saveFiles(files: { path: string; text: AsyncIterable<string> }[]): Promise<void> {
+  const drafts = new Map<string, string>();
+  try {
+    for (const { path, text } of files) {
+      await mkdir(dirname(path), { recursive: true });
+      if (await isReplaceable(path)) drafts.set(path, `${path}.partial`);
+      await pipeline(text, createWriteStream(drafts.get(path) ?? path));
+    }
+    for (const [path, draft] of drafts) await rename(draft, path);
+  } catch (error) {
+    await Promise.allSettled(drafts.values().map((draft) => rm(draft)));
+    const { code, syscall } = error as NodeJS.ErrnoException;
+    if (!syscall || isDatabaseUnavailable(error)) throw error;
+    const paths = files.map(({ path }) => path).join(', ');
+    throw new UserError(`Cannot write ${paths} (${code}); name another place with --output.`);
+  }
+  for (const { path } of files) say(`Wrote ${path}.`);
+}
+
+/** A link, a pipe or a device, such as /dev/stdout, is written to where it stands. */
+async function isReplaceable(path: string): Promise<boolean> {
+  const existing = await lstat(path).catch(() => undefined);
+  return existing?.isFile() ?? true;
+}
