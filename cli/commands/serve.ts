@@ -1,4 +1,4 @@
-import { Client, Connection } from '@temporalio/client';
+import { Client, Connection, defaultGrpcRetryOptions, makeGrpcRetryInterceptor } from '@temporalio/client';
 import { loadClientConnectConfig } from '@temporalio/envconfig';
 import type { Logger } from 'pino';
 import { crawlerFor } from '../crawls/crawler.ts';
@@ -12,6 +12,9 @@ import { connectDatabase } from '../services/connect.ts';
 import { readAdminToken, readTemporalUiUrl } from '../settings/api.ts';
 import { readServiceSettings } from '../settings/services.ts';
 import { checkTemporal } from '../temporal-health.ts';
+
+// A reader is waiting for each call, and the SDK's own ten attempts take a quarter of a minute.
+const TEMPORAL_ATTEMPTS = 3;
 
 export async function serve(): Promise<void> {
   const services = readServiceSettings({ strictPorts: false });
@@ -35,7 +38,8 @@ export async function serve(): Promise<void> {
 function outsideTemporal(log: Logger): Client {
   try {
     const { connectionOptions, namespace } = loadClientConnectConfig();
-    const client = new Client({ connection: Connection.lazy(connectionOptions), namespace });
+    const interceptors = [makeGrpcRetryInterceptor(defaultGrpcRetryOptions({ maxAttempts: TEMPORAL_ATTEMPTS }))];
+    const client = new Client({ connection: Connection.lazy({ ...connectionOptions, interceptors }), namespace });
     checkTemporal(client).catch((err) =>
       log.warn({ err }, 'Submissions and owner checks need Temporal, which is away'),
     );

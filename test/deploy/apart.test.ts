@@ -37,7 +37,7 @@ beforeAll(async () => {
   visitor = await visitorsOf(feedUrl);
 });
 afterAll(async () => {
-  // Asked to stop, it would wait to report to Temporal, which is gone.
+  // Asked to stop, it would try for some seconds to report to Temporal, which is gone.
   worker.signal('SIGKILL');
   await homescroll.dispose();
   await Promise.all([database.close(), temporal.close()]);
@@ -64,4 +64,8 @@ test('without Temporal the worker is unhealthy, and a feed starts and serves all
   expect(await Promise.all([workerUrl, feedUrl, aloneUrl].map(health))).toEqual([503, 200, 200]);
   expect(await (await visitorsOf(aloneUrl))().feed()).toHaveLength(2);
   await alone.says(/need Temporal, which is away/);
+
+  const dee = visitor();
+  expect(await dee.call('POST', '/submissions', { url: web.url('dee') })).toMatchObject({ status: 503 });
+  expect(await dee.get('/submissions')).toEqual({ submissions: [] });
 });
