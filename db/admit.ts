@@ -15,53 +15,74 @@ export interface Mention {
   sourceUrl?: string;
 }
 
+type Numbered = Mention & { position: number };
+
+const COLUMNS = 'key uuid, url text, host text, platform text, source text, "sourceUrl" text, position integer';
+
 /** Makes the mentioned URLs members of a crawl, keeping every source. Doing it twice changes nothing. */
 export async function admitCandidates(db: Db, crawlId: number, mentions: Mention[]): Promise<void> {
   if (mentions.length === 0) return;
   await transact(db, async (tx) => {
-    const rows = records(
-      (await withoutExcludedCiters(tx, mentions)).map((mention, position) => ({ ...mention, position })),
-      'key uuid, url text, host text, platform text, source text, "sourceUrl" text, position integer',
-    );
+    const all = (await withoutExcludedCiters(tx, mentions)).map((mention, position) => ({ ...mention, position }));
     await lockLedger(tx);
-    await sql`
-      with mentions as materialized (
-        select m.*, known.id from ${rows} m
-        left join lateral (select id from candidates where key = m.key limit 1) known on true
-      ), created as (
-        insert into candidates (key, url, host, platform)
-        select key, url, host, platform
-        from (select distinct on (key) * from mentions where id is null order by key, position) first
-        order by position
-        returning id, key, platform, status, reason
-      ), listed as (
-        select * from created
-        union all
-        select c.id, c.key, c.platform, c.status, c.reason from candidates c
-        where c.id = any(array(select id from mentions where id is not null))
-      ), sourced as (
-        insert into candidate_sources (candidate_id, source, source_url)
-        select listed.id, source, coalesce("sourceUrl", '') from mentions join listed using (key) order by position
-        on conflict do nothing
-      ), joined as (
-        insert into members (candidate_id, crawl_id, platform, state, not_before)
-        select id, ${crawlId}, platform,
-          case status when 'pending' then 'queued' when 'judging' then 'judging' else 'settled' end,
-          -- A site that asked one crawl to stay away has asked them all.
-          case when reason is null then now()
-            else (select greatest(now(), max(not_before)) from members where candidate_id = listed.id) end
-        from listed
-        on conflict do nothing
-        returning candidate_id, crawl_id
-      ), added as (
-        select crawl_id, c.status, ${countedAs} as name from joined join listed c on c.id = candidate_id
-      )
-      ${addToCounts(sql`
-        select crawl_id, 'candidates', 1 from added
-        union all select crawl_id, name, 1 from added where status <> 'pending'
-        union all select crawl_id, 'known', 1 from added where status in ('accepted', 'rejected')`)}
-    `.execute(tx);
+    const created = await admitNew(tx, crawlId, all);
+    const others = all.filter(({ position }) => !created.has(position));
+    if (others.length > 0) await admitKnown(tx, crawlId, others);
   });
+}
+
+/** Takes the first mention of each new URL, which can conflict with nothing, and returns their positions. */
+async function admitNew(tx: Tx, crawlId: number, mentions: Numbered[]): Promise<Set<number>> {
+  const { rows } = await sql<{ positions: number[] }>`
+    with fresh as materialized (
+      select nextval('candidates_id_seq') as id, * from (
+        select distinct on (key) * from ${records(mentions, COLUMNS)} m order by key, position
+      ) first
+      where (select id from candidates where key = first.key) is null order by position
+    ), created as (
+      insert into candidates (id, key, url, host, platform) overriding system value
+      select id, key, url, host, platform from fresh
+    ), sourced as (
+      insert into candidate_sources (candidate_id, source, source_url)
+      select id, source, coalesce("sourceUrl", '') from fresh
+    ), joined as (
+      insert into members (candidate_id, crawl_id, platform, state) select id, ${crawlId}, platform, 'queued' from fresh
+    ), counted as (
+      ${addToCounts(sql`select ${crawlId}::integer, 'candidates', count(*) from fresh`)}
+    )
+    select array(select position from fresh) as positions`.execute(tx);
+  return new Set(rows[0]?.positions);
+}
+
+async function admitKnown(tx: Tx, crawlId: number, mentions: Numbered[]): Promise<void> {
+  await sql`
+    with listed as materialized (
+      select c.*, source, "sourceUrl" from ${records(mentions, COLUMNS)} m,
+        lateral (select id, platform, status, reason from candidates where key = m.key limit 1) c
+      order by position
+    ), sourced as (
+      insert into candidate_sources (candidate_id, source, source_url)
+      select id, source, coalesce("sourceUrl", '') from listed
+      on conflict do nothing
+    ), joined as (
+      insert into members (candidate_id, crawl_id, platform, state, not_before)
+      select id, ${crawlId}, platform,
+        case status when 'pending' then 'queued' when 'judging' then 'judging' else 'settled' end,
+        -- A site that asked one crawl to stay away has asked them all.
+        case when reason is null then now()
+          else (select greatest(now(), max(not_before)) from members where candidate_id = listed.id) end
+      from listed
+      on conflict do nothing
+      returning candidate_id, crawl_id
+    ), added as (
+      select crawl_id, c.status, ${countedAs} as name
+      from joined, lateral (select status, reason from candidates where id = candidate_id limit 1) c
+    )
+    ${addToCounts(sql`
+      select crawl_id, 'candidates', 1 from added
+      union all select crawl_id, name, 1 from added where status <> 'pending'
+      union all select crawl_id, 'known', 1 from added where status in ('accepted', 'rejected')`)}
+  `.execute(tx);
 }
 
 async function withoutExcludedCiters(tx: Tx, mentions: Mention[]): Promise<Mention[]> {

@@ -1,14 +1,17 @@
-import { admitCandidates } from '../../db/admit.ts';
+import { admitCandidates, type Mention } from '../../db/admit.ts';
 import type { Db } from '../../db/database.ts';
 import type { Candidate } from './candidate.ts';
 import { candidateKey, platformOf } from './url-key.ts';
 
 /** Adds candidates to a crawl. `tag` is the source of those that name none. */
 export function admit(db: Db, crawlId: number, tag: string, candidates: Candidate[]): Promise<void> {
-  const mentions = candidates.map(({ url, source = tag, sourceUrl }) => {
+  return admitCandidates(db, crawlId, mentionsOf(tag, candidates));
+}
+
+export function mentionsOf(tag: string, candidates: Candidate[]): Mention[] {
+  return candidates.map(({ url, source = tag, sourceUrl }) => {
     const parsed = new URL(url);
     const host = parsed.hostname;
     return { key: candidateKey(parsed), url, host, platform: platformOf(host), source, sourceUrl };
   });
-  return admitCandidates(db, crawlId, mentions);
 }

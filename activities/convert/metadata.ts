@@ -3,7 +3,7 @@ import { oneLine } from './strings.ts';
 import type { Attributes } from './walk.ts';
 import { bareHost, webUrl } from './web-url.ts';
 
-export const MAX_DESCRIPTION_LENGTH = 500;
+const MAX_DESCRIPTION_LENGTH = 500;
 export const MAX_LINKS = 200;
 const MAX_LINK_PAGES = 8;
 

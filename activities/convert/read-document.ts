@@ -4,7 +4,7 @@ import { Signals } from './signals.ts';
 import { oneLine } from './strings.ts';
 import { type Attributes, type Visitor, walk } from './walk.ts';
 
-export const MAX_TITLE_LENGTH = 1000;
+const MAX_TITLE_LENGTH = 1000;
 /** With less visible text than this, a page is also judged on what it shows later or instead. */
 const THIN_TEXT = 200;
 

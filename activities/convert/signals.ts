@@ -1,7 +1,7 @@
 import type { Attributes } from './walk.ts';
 import { bareHost } from './web-url.ts';
 
-export const MAX_SIGNALS = 100;
+const MAX_SIGNALS = 100;
 
 const TAGS = new Set(['article', 'time', 'form', 'frameset', 'canvas', 'video', 'audio', 'pre', 'marquee', 'script']);
 const RELS = /\b(?:me|author|webmention|authorization_endpoint|openid|pgpkey|blogroll)\b/g;

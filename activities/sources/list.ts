@@ -1,10 +1,11 @@
 // The `file` source: a list on disk, at a URL, or uploaded by the CLI.
 import { Context } from '@temporalio/activity';
+import { admitCandidates } from '../../db/admit.ts';
 import type { Db } from '../../db/database.ts';
 import { readUploadPart } from '../../db/uploads.ts';
 import type { Harvest } from '../../workflows/harvest-types.ts';
 import type { Crawl } from '../../workflows/types.ts';
-import { admit } from '../candidates/admit.ts';
+import { mentionsOf } from '../candidates/admit.ts';
 import type { Candidate } from '../candidates/candidate.ts';
 import { ListError } from '../candidates/list-error.ts';
 import { openList } from '../candidates/open-list.ts';
@@ -18,7 +19,7 @@ export interface ListActivities {
 }
 
 // Claims wait while a slice is admitted, so it is kept to a fraction of a second.
-const SLICE = 5_000;
+const SLICE = 10_000;
 const BAD_ROWS_KEPT = 20;
 
 export const createListActivities = (db: Db): ListActivities => ({
@@ -33,12 +34,13 @@ export const createListActivities = (db: Db): ListActivities => ({
       // The next slice is parsed while Postgres works on this one.
       let admitting = Promise.resolve();
       for await (const slice of slicesOf(crawl, bytesOf(db, crawl, cancellationSignal), harvest)) {
-        await admitting;
         cancellationSignal.throwIfAborted();
         read += slice.length;
         if (read <= admitted) continue;
-        admitting = admit(db, crawl.id, crawl.tag ?? 'file', slice).then(() => {
-          admitted = read;
+        const [mentions, end] = [mentionsOf(crawl.tag ?? 'file', slice), read];
+        await admitting;
+        admitting = admitCandidates(db, crawl.id, mentions).then(() => {
+          admitted = end;
         });
         admitting.catch(() => {});
       }

@@ -19,6 +19,8 @@ const SETTINGS = {
   default_toast_compression: 'lz4',
   // The work tables turn over every few seconds.
   autovacuum_naptime: '15s',
+  // After each checkpoint, every page of the indexes on keys is logged whole again.
+  max_wal_size: '4GB',
   // Filling each new file of the log with zeros first would write it twice.
   wal_init_zero: 'off',
   jit: 'off',
