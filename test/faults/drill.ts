@@ -15,6 +15,7 @@ type Stage = Awaited<ReturnType<typeof setStage>>;
 const KINDS = ['site', 'site', 'site', 'site', 'shop', 'shop', 'noframe', 'dead', 'gone', 'pdf'];
 const VICTIM = 'victim@example.com';
 const PATIENCE_MS = 120_000;
+const MS_A_CANDIDATE = 100;
 
 /** Each is met with requests held open, and calls `release` to let the crawl run into it. */
 const FAULTS: Record<string, (stage: Stage, release: () => void) => Promise<void>> = {
@@ -80,7 +81,8 @@ export async function drill(size: number, seed: number, say: (news: string) => v
       held = stage.web.holdAfter(gap());
     }
     held.release();
-    await until('the crawl has ended', async () => (await stage.handle.describe()).status.name !== 'RUNNING');
+    const hasEnded = async () => (await stage.handle.describe()).status.name !== 'RUNNING';
+    await until('the crawl has ended', hasEnded, PATIENCE_MS + size * MS_A_CANDIDATE);
     const { candidates, accepted, rejected, pending } = await stage.handle.result();
     return {
       stored: { counts: { candidates, accepted, rejected, pending }, ...(await readStored(stage)) },
@@ -134,8 +136,8 @@ async function readStored({ homescroll: { query }, web }: Stage) {
 }
 
 /** Temporal may be away when it is asked. */
-async function until(what: string, isSo: () => Promise<boolean>) {
-  const deadline = Date.now() + PATIENCE_MS;
+async function until(what: string, isSo: () => Promise<boolean>, patienceMs = PATIENCE_MS) {
+  const deadline = Date.now() + patienceMs;
   while (!(await isSo().catch(() => false))) {
     assert(Date.now() < deadline, `Gave up waiting until ${what}.`);
     await sleep(250);
