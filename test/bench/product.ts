@@ -29,6 +29,8 @@ export async function startProduct(web: BenchWeb, env = {}) {
       await homescroll.query('vacuum');
       const usage = meter.stop();
       assert.deepEqual(countsOf(result), list.expected, JSON.stringify(result.rejected));
+      // A converter that read every page as empty would be quick, and would pass the check above.
+      assert(result.accepted > 0, 'No page was accepted.');
       return { usage, result, walBytes: (await walBytes()) - walBefore };
     },
     [Symbol.asyncDispose]: () => homescroll.dispose(),

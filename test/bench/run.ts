@@ -1,9 +1,9 @@
 import { cpus, totalmem } from 'node:os';
-import { Argument, Command } from 'commander';
+import { Argument, Command, Option } from 'commander';
 import { faults } from './scenarios/faults.ts';
 import { hanging } from './scenarios/hanging.ts';
 import { importSites, load } from './scenarios/lists.ts';
-import { peers } from './scenarios/peers.ts';
+import { CONTENDERS, peers } from './scenarios/peers.ts';
 import { platform } from './scenarios/platform.ts';
 import { random } from './scenarios/random.ts';
 import { scale } from './scenarios/scale.ts';
@@ -18,7 +18,7 @@ await new Command('npm run bench --')
   .addArgument(new Argument('[scenario]').choices(Object.keys(SCENARIOS)).default('peers'))
   .option('--corpus <path>', 'gzipped JSON Lines with an `html` field, in place of generated pages')
   .option('--size <count>', 'candidates, rows or sites', Number)
-  .option('--only <contenders...>', 'of homescroll, undici, original and crawlee')
+  .addOption(new Option('--only <contenders...>', 'those that run in `peers`').choices(CONTENDERS))
   .option('--latency <ms>', 'how long each request takes in `hanging`', Number, 100)
   .option('--set <name=value>', 'a setting for the crawler', addSetting)
   .option('--seed <number>', 'the list and the moments of `faults`', Number)

@@ -10,7 +10,9 @@ import { startBenchWeb } from '../web/start.ts';
 // All 4.5M candidates of the original crawl in an hour.
 const AIM_A_SECOND = 1_250;
 
-export async function peers({ corpus, set, size = 10_000, only = ['homescroll', ...Object.keys(PEERS)] }) {
+export const CONTENDERS = ['homescroll', ...Object.keys(PEERS)];
+
+export async function peers({ corpus, set, size = 10_000, only = CONTENDERS }) {
   await using web = await startBenchWeb({ corpus });
   const list = web.list(range(size).map(siteHost));
   const runProduct = async () => {
