@@ -90,7 +90,10 @@ export async function drill(size: number, seed: number, say: (news: string) => v
       pagesJudged: stage.llm.asked().length,
     };
   }
-  const [undisturbed, disturbed] = await Promise.all([crawl({}), crawl(FAULTS)]);
+  const crawls = [crawl({}), crawl(FAULTS)];
+  // If one fails, the other must still stop what it started.
+  await Promise.allSettled(crawls);
+  const [undisturbed, disturbed] = await Promise.all(crawls);
   return { undisturbed, disturbed };
 }
 
@@ -100,8 +103,10 @@ async function setStage(cleanup: AsyncDisposableStack, names: string[]) {
   const llm = cleanup.adopt(await startLlm(), (it) => it.close());
   const llmEnv = { OPENROUTER_API_KEY: 'key', OPENROUTER_BASE_URL: llm.url, HOMESCROLL_CLASSIFIER: 'llm-only' };
   const homescroll = cleanup.adopt(createHomescroll({ ...web.env, ...llmEnv }), (it) => it.dispose());
-  for (const name of names.filter((it) => it.startsWith('site'))) {
-    web.routes.set(`${name}.test`, (_, response) => html(response, `<title>${name}</title><p>${prose(name)}`));
+  // Each has its own text, since which of two lookalikes the LLM sees depends on their order.
+  for (const name of names.filter((it) => /^(site|noframe)/.test(it))) {
+    const headers = name.startsWith('noframe') ? { 'x-frame-options': 'DENY' } : {};
+    web.routes.set(`${name}.test`, (_, response) => html(response, `<title>${name}</title><p>${prose(name)}`, headers));
   }
 
   const up = await homescroll.up();
@@ -131,6 +136,8 @@ async function readStored({ homescroll: { query }, web }: Stage) {
     sites: await query(`
       select ${url}, source, title, description, kind, topics, frame_policy, classified_by, markdown, text
       from sites left join site_contents on site_id = id order by 1`),
+    sources: await query(`
+      select ${url}, source, source_url from candidates join candidate_sources on candidate_id = id order by 1, 2`),
     leftOver: await query('select from work union all select from staging union all select from llm_queue'),
   };
 }

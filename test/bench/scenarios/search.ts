@@ -1,4 +1,5 @@
 // Search over sites of 120 words each.
+import assert from 'node:assert/strict';
 import { range } from '../report.ts';
 import { serveIndex } from '../served-index.ts';
 
@@ -19,7 +20,7 @@ export async function search({ size = 1_000_000 }) {
   await using cleanup = new AsyncDisposableStack();
   const index = await serveIndex(cleanup);
   await index.addSites(1, size);
-  const slices = range(size / SLICE).values();
+  const slices = range(Math.ceil(size / SLICE)).values();
   const addTexts = async () => {
     for (const n of slices) {
       await index.pool.query(`insert into site_contents (site_id, markdown, text, signals, links)
@@ -34,4 +35,5 @@ export async function search({ size = 1_000_000 }) {
   for (const [name, query] of Object.entries(QUERIES)) table[name] = await index.time((n) => `/search?q=${query(n)}`);
   console.log(`${size} sites. Milliseconds:`);
   console.table(table);
+  assert(table['a word on nearly every page'].sites > 0, 'Nothing was found.');
 }
