@@ -23,8 +23,9 @@ function withoutHtml(html: string): string {
   const parser = new Parser({
     onopentag(name, { href, class: classes = '' }) {
       if (!INLINE_TAGS.has(name)) text += '\n';
-      if (name === 'a' && href && !/\b(?:mention|hashtag)\b/.test(classes))
+      if (name === 'a' && href && !/\b(?:mention|hashtag)\b/.test(classes)) {
         text += `${href.trim().replaceAll(' ', '%20')}\n`;
+      }
       if ((name === 'a' && href) || HIDDEN_TAGS.has(name)) hiddenUntil ??= name;
     },
     ontext(piece) {

@@ -53,8 +53,9 @@ export function siteOfFeed(address: string): Normalized {
 
   const url = new URL(address);
   if (PROFILE_HOST.test(url.hostname)) return { url: address };
-  if (FEED_SERVICE.test(url.hostname + url.pathname))
+  if (FEED_SERVICE.test(url.hostname + url.pathname)) {
     return { problem: `a feed at ${url.hostname} does not name its site` };
+  }
 
   const folder = folderOfFeed(url);
   const converted = pageOfConverter(url, folder !== undefined);

@@ -39,7 +39,6 @@ function isMail(before: string, name: string, at: string, domain: string): boole
   if (/^www\b/i.test(domain)) return false;
   if (MAIL_PROVIDER.test(domain.toLowerCase())) return true;
   const isSpelled = / dot /i.test(domain) || at === 'AT';
-  if (LEADS_TO_SITE.test(name))
-    return isSpelled && (/mail\W*$/i.test(before) || /(?:^|:\s*)$/.test(before)) && name === 'me';
+  if (LEADS_TO_SITE.test(name)) return isSpelled && name === 'me' && /(?:mail\W*|^|:\s*)$/i.test(before);
   return isSpelled || /\w[._]\w/.test(name) || MAIL_CUE.test(before);
 }

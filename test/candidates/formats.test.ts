@@ -151,6 +151,22 @@ describe('the address column', () => {
     expect((await read(twoColumns, { column })).urls).toEqual([B]);
   });
 
+  test('is found in any spelling in JSON that also holds lists', async () => {
+    const content = JSON.stringify({ 'Meine Seite': A, friends: [{ url: B }] });
+    expect((await read(content, { column: 'meine_seite' })).urls).toEqual([A]);
+  });
+
+  test('need not be in every table of a document', async () => {
+    const content = `Sign|Means\n--|--\n*|New\n\nName|Home\n--|--\nAna|${A}\n`;
+    expect((await read(content, { column: 'home' })).urls).toEqual([A]);
+    await expect(read(content, { column: 'x' })).rejects.toThrow('no column "x"; its columns are "Sign" and "Means"');
+  });
+
+  test('can be named in a table from a database shell', async () => {
+    const content = `+--+--+\n| work | play |\n+--+--+\n| ${A} | ${B} |\n+--+--+\n`;
+    expect(await read(content, { column: 'play' })).toMatchObject({ urls: [B], badRows: [] });
+  });
+
   test('must exist', async () => {
     await expect(read(twoColumns, { column: 'x' })).rejects.toThrow('its columns are "name", "homepage" and "blog"');
     await expect(read(A, { column: 'x' })).rejects.toThrow('no column "x"');

@@ -23,6 +23,10 @@ export function canonical(name: string): string {
   return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 }
 
+export function isSameName(a: string, b: string): boolean {
+  return canonical(a) !== '' && canonical(a) === canonical(b);
+}
+
 export function namesAddresses(name: string): boolean {
   const key = canonical(name);
   return key === 'url' || SITE_NAME.test(key) || FEED_NAME.test(key);
@@ -45,10 +49,33 @@ export function chooseColumns(header: string[], sample: string[][], requested?: 
 
   const found = { feed: named(FEED_NAME), source: named(SOURCE_NAME), sourceUrl: named(SOURCE_URL_NAME) };
   if (header.length === 0) Object.assign(found, unnamedSources(columns));
-  if (requested !== undefined) return { ...found, feed: -1, url: requestedColumn(columns, requested) };
+  if (requested !== undefined) {
+    const names = columns.map(({ name }) => name);
+    const url = findColumn(names, requested);
+    if (url < 0) throw noSuchColumn(requested, names);
+    return { ...found, feed: -1, url };
+  }
   const others = columns.filter(({ at }) => at !== found.source && at !== found.sourceUrl);
   const present = columns.filter((column) => column.filled > 0 || others.includes(column));
   return { ...found, url: addressColumn(others, present) };
+}
+
+/** The position of the column that was asked for by its name or its number, or -1. */
+export function findColumn(names: string[], requested: string): number {
+  const positions = [
+    names.findIndex((name) => name.trim() === requested),
+    names.findIndex((name) => isSameName(name, requested)),
+    Number(requested) - 1,
+  ];
+  return positions.find((at) => names[at] !== undefined) ?? -1;
+}
+
+export function noSuchColumn(requested: string, names: string[] = []): ListError {
+  const advice =
+    names.length > 0
+      ? `; its columns are ${listed(names.map((name, at) => ({ name, at })))}`
+      : ', nor any others to choose from; leave that option out';
+  return new ListError(`The list has no column ${quote(requested)}${advice}.`);
 }
 
 interface Column {
@@ -82,15 +109,6 @@ function holdsTags({ cells }: Column): boolean {
   return new Set(cells).size * 2 <= cells.length || cells.every((cell) => /^'?[@#]?[a-z][^\s\p{Lu}]*$/u.test(cell));
 }
 
-function requestedColumn(columns: Column[], requested: string): number {
-  const column =
-    columns.find(({ name }) => name.trim() === requested) ??
-    columns.find(({ key }) => key !== '' && key === canonical(requested)) ??
-    columns[Number(requested) - 1];
-  if (column) return column.at;
-  throw new ListError(`The list has no column ${quote(requested)}; its columns are ${listed(columns)}.`);
-}
-
 function addressColumn(columns: Column[], all: Column[]): number {
   const isUrl = ({ key }: Column): boolean => key === 'url';
   const isSite = ({ key }: Column): boolean => SITE_NAME.test(key);
@@ -114,7 +132,7 @@ function addressColumn(columns: Column[], all: Column[]): number {
   throw new ListError(`${problem}; choose one with --column, or "column" in a workflow input.`);
 }
 
-function listed(columns: Column[]): string {
+function listed(columns: Pick<Column, 'name' | 'at'>[]): string {
   const names = columns.slice(0, MAX_NAMES_SHOWN).map(({ name, at }) => (name.trim() ? quote(name) : `${at + 1}`));
   if (columns.length > names.length) names.push(`${columns.length - names.length} more`);
   return new Intl.ListFormat('en-GB').format(names);

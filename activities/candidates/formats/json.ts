@@ -1,6 +1,6 @@
 import type { BadRow } from '../candidate.ts';
 import { peek } from '../peek.ts';
-import { type Columns, canonical, chooseColumns, namesAddresses } from './columns.ts';
+import { type Columns, canonical, chooseColumns, isSameName, namesAddresses } from './columns.ts';
 import { type Entry, quote } from './entry.ts';
 import { type Fields, recordsIn } from './json-records.ts';
 import { isComment, type Line } from './lines.ts';
@@ -51,7 +51,8 @@ async function* parseRecords(
   texts: AsyncIterable<(Line | BadRow)[]>,
   column?: string,
 ): AsyncIterable<(JsonRecord | BadRow)[]> {
-  const isWanted = (name: string): boolean => namesAddresses(name) || name === column;
+  const isWanted = (name: string): boolean =>
+    namesAddresses(name) || (column !== undefined && isSameName(name, column));
   for await (const batch of texts) {
     yield batch.flatMap((row): (JsonRecord | BadRow)[] => {
       if ('problem' in row) return [row];

@@ -1,10 +1,10 @@
 import type { BadRow } from '../candidate.ts';
 import { addressesIn, linksIn } from './addresses-in.ts';
-import { type Columns, chooseColumns, holdsAddress, namesAddresses } from './columns.ts';
+import { type Columns, chooseColumns, findColumn, holdsAddress, namesAddresses, noSuchColumn } from './columns.ts';
 import { type Entry, isAddress, toEntry } from './entry.ts';
 import type { Line } from './lines.ts';
 import { rowEntries } from './row.ts';
-import { BULLET, noSuchColumn } from './text.ts';
+import { BULLET } from './text.ts';
 
 export const TABLE_RULE = /^(?=.*\|)(?=.*--)[\s|:+-]+$/;
 
@@ -13,7 +13,9 @@ export async function* readMarkdown(lines: AsyncIterable<(Line | BadRow)[]>, col
   const uncommented = commentRemover();
   let previous = '';
   let table: { header: string[]; columns?: Columns } | undefined;
-  let hasColumn = column === undefined;
+  let isColumnMet = false;
+  let firstHeader: string[] | undefined;
+  const offersColumn = (header: string[]): boolean => column === undefined || findColumn(header, column) >= 0;
 
   const entriesOf = ({ line, text: raw }: Line): Entry[] => {
     const text = uncommented(raw);
@@ -22,22 +24,26 @@ export async function* readMarkdown(lines: AsyncIterable<(Line | BadRow)[]>, col
     if (!text.includes('|')) table = undefined;
     if (TABLE_RULE.test(text)) {
       table = { header: cellsOf(above) };
+      if (above.includes('|')) firstHeader ??= table.header;
+      isColumnMet ||= offersColumn(table.header);
       return [];
     }
     if (!table) return column === undefined ? addressesOf(text).map((address) => toEntry(line, address)) : [];
+    // A document may have other tables besides its list.
+    if (!offersColumn(table.header)) return [];
 
     const cells = cellsOf(text);
     const named = table.header.flatMap((name, at) => (namesAddresses(name) ? [cells[at]?.trim() ?? ''] : []));
     if (column === undefined && named.length > 0 && named.join('') === '') return [toEntry(line, '')];
-    if (named.some(holdsAddress) || column !== undefined)
+    if (named.some(holdsAddress) || column !== undefined) {
       table.columns ??= chooseColumns(table.header, [cells], column);
+    }
     if (!table.columns) return cells.flatMap(addressesOf).map((address) => toEntry(line, address));
-    hasColumn = true;
     return rowEntries(line, cells, table.columns);
   };
 
   for await (const batch of lines) yield batch.flatMap((line) => ('problem' in line ? line : entriesOf(line)));
-  if (!hasColumn) throw noSuchColumn(column ?? '');
+  if (column !== undefined && !isColumnMet) throw noSuchColumn(column, firstHeader);
 }
 
 function addressesOf(text: string): string[] {

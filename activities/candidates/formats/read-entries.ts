@@ -1,6 +1,7 @@
 import { ListError } from '../list-error.ts';
 import { peek } from '../peek.ts';
 import type { ListOptions } from '../read-list.ts';
+import { noSuchColumn } from './columns.ts';
 import type { Entry } from './entry.ts';
 import { readJson } from './json.ts';
 import { splitJson } from './json-values.ts';
@@ -9,7 +10,7 @@ import { readMarkdown, TABLE_RULE } from './markdown.ts';
 import { readMarkup } from './markup.ts';
 import { isQuotedHeader, unquoteRow, unquoteRows } from './quoted-rows.ts';
 import { findTable, readTable } from './table.ts';
-import { BULLET, noSuchColumn, readText } from './text.ts';
+import { BULLET, readText } from './text.ts';
 
 const HEAD_LENGTH = 262_144;
 const HEAD_LINES = 1000;
@@ -53,8 +54,9 @@ function readerFor(
 }
 
 function markupKind(head: string, [first = '']: string[]): 'opml' | 'html' | undefined {
-  if (/^<(?:[?!]|(?:\w+:)?(?:opml|outline)\b)/i.test(first) && /<(?:\w+:)?(?:opml|outline)[\s>]/i.test(head))
+  if (/^<(?:[?!]|(?:\w+:)?(?:opml|outline)\b)/i.test(first) && /<(?:\w+:)?(?:opml|outline)[\s>]/i.test(head)) {
     return 'opml';
+  }
   if (/^<(?:!doctype|\?xml|html[\s>])/i.test(first)) return 'html';
   // A README often opens with a tag.
   return /^<(?:!--|[a-z][a-z\d]*[\s>])/i.test(first) && /<a\s/i.test(head) && !head.includes('](') ? 'html' : undefined;

@@ -1,5 +1,5 @@
 import type { BadRow } from '../candidate.ts';
-import { canonical, chooseColumns, holdsAddress, namesAddresses } from './columns.ts';
+import { canonical, chooseColumns, holdsAddress, isSameName, namesAddresses } from './columns.ts';
 import { DelimitedRows, type Row } from './delimited-rows.ts';
 import type { Entry } from './entry.ts';
 import { type Line, MAX_TITLE_ROWS } from './lines.ts';
@@ -80,7 +80,7 @@ function findHeader(rows: Row[], column?: string): Row | undefined {
 
   const namesColumn = (cell: string, at: number): boolean =>
     canonical(cell) === 'url' ||
-    (column !== undefined && /\D/.test(column) && canonical(cell) === canonical(column)) ||
+    (column !== undefined && /\D/.test(column) && isSameName(cell, column)) ||
     (namesAddresses(cell) && data.some(({ cells }) => holdsAddress(cells[at] ?? '')));
   // pandas and R leave the name of their first column empty.
   const isWideEnough = (row: Row): boolean => filledCells(row) >= Math.min(2, widest) || row.cells[0] === '';

@@ -1,8 +1,7 @@
 import type { BadRow } from '../candidate.ts';
-import { ListError } from '../list-error.ts';
 import { addressesIn } from './addresses-in.ts';
-import { canonical, namesAddresses } from './columns.ts';
-import { type Entry, quote, toEntry } from './entry.ts';
+import { isSameName, namesAddresses, noSuchColumn } from './columns.ts';
+import { type Entry, toEntry } from './entry.ts';
 import { isComment, type Line, MAX_TITLE_ROWS } from './lines.ts';
 
 export const BULLET = /^\s*(?:[-*+•>]|\d+[.)])\s+(?:\[[ xX]\]\s+)?/;
@@ -33,7 +32,7 @@ function findHeaderLine(head: Line[], column?: string): number {
   for (const line of head.slice(0, MAX_TITLE_ROWS)) {
     if (isComment(line.text)) continue;
     if (lineEntries(line).some(isCandidate)) break;
-    if (isByName ? canonical(line.text) === canonical(column) : namesAddresses(line.text)) return line.line;
+    if (isByName ? isSameName(line.text, column) : namesAddresses(line.text)) return line.line;
   }
   if (isByName) throw noSuchColumn(column);
   return 0;
@@ -41,12 +40,6 @@ function findHeaderLine(head: Line[], column?: string): number {
 
 function isCandidate(entry: Entry): boolean {
   return 'url' in entry;
-}
-
-export function noSuchColumn(column: string): ListError {
-  return new ListError(
-    `The list has no column ${quote(column)}, nor any others to choose from; leave that option out.`,
-  );
 }
 
 function lineEntries({ line, text }: Line): Entry[] {
