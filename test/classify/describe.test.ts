@@ -65,6 +65,8 @@ test.each([
   ['en', `${ENGLISH} My name is written 山田太郎.`, 'en'],
   ['fil', 'Photos', 'tl'],
   ['tl', 'Photos', 'tl'],
+  ['tgl', 'Photos', 'tl'],
+  ['nob', 'Photos', 'no'],
   ['fr', 'Photos', 'fr'],
   [
     'cy',

@@ -2,7 +2,7 @@
 import type { Page } from '../../convert/page.ts';
 import { Lexicon, type Words } from './lexicon.ts';
 
-const WORDS = new Lexicon({
+const LEXICON = new Lexicon({
   adult: `porn porno pornstar xxx nsfw hentai nudes erotica erotic fetish bdsm camgirl escort escorts dominatrix onlyfans
     fansly adults-only adult-content sexually-explicit blowjob milf порно 色情 アダルト`,
   ads: 'advertisement advertisements sponsored affiliate advertise werbung anzeige publicité publicidad реклама 广告',
@@ -21,7 +21,7 @@ export function flagsOf(
   headline: Words,
   body: Words,
 ): { adult: boolean; adHeavy: boolean } {
-  const scores = WORDS.score(headline, body);
+  const scores = LEXICON.score(headline, body);
   const adultPoints = (scores.get('adult') ?? 0) + (links.some((link) => ADULT_HOSTS.test(link)) ? 3 : 0);
   const saysSo = signals.includes('rating:adult') || ADULT_WARNING.test(text.slice(0, WARNING_WITHIN));
   const affiliateLinks = links.filter((link) => AFFILIATE_LINK.test(link)).length;

@@ -2,7 +2,7 @@ import type { Page } from '../../convert/page.ts';
 import { Lexicon, ranked, type Words } from './lexicon.ts';
 import type { Kind } from './vocabulary.ts';
 
-const WORDS = new Lexicon<Kind>({
+const LEXICON = new Lexicon<Kind>({
   blog: 'blog weblog posts posted archive archives essays rss tags older min-read blogue блог 博客 文章 ブログ 日記 블로그',
   portfolio: `portfolio portafolio portfólio projects my-work selected-work case-studies hire-me freelance my-skills
     projekte projets proyectos projetos портфолио 作品集 ポートフォリオ 포트폴리오`,
@@ -38,7 +38,7 @@ const LEAST_POINTS = 3;
 const LINK_PAGE = { mostCharacters: 400, fewestLinks: 4 };
 
 export function kindOf(page: Page, headline: Words, body: Words): Kind {
-  const scores = WORDS.score(headline, body);
+  const scores = LEXICON.score(headline, body);
   const add = (kind: Kind, points: number): unknown => scores.set(kind, (scores.get(kind) ?? 0) + points);
   for (const [signal, clue] of Object.entries(SIGNALS)) if (page.signals.includes(signal)) add(...clue);
   if (page.feedUrl) add('blog', 2);

@@ -1,5 +1,6 @@
 import { eld } from 'eld/extrasmall';
 import type { Page } from '../../convert/page.ts';
+import { UNSPACED } from './lexicon.ts';
 
 const SAMPLE_LENGTH = 600;
 // A theme's `lang="en"` is often wrong, but a few words, or a list of names, are no better evidence.
@@ -18,11 +19,11 @@ const ALIASES: Record<string, string> = {
   cz: 'cs',
   nb: 'no',
   nn: 'no',
-  tl: 'tl',
   fil: 'tl',
 };
 const NO_LANGUAGE = new Set(['und', 'zxx', 'mul', 'mis']);
-const DENSE = /[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]/g;
+/** A character of these scripts says as much as several letters. */
+const DENSE = new RegExp(UNSPACED, 'g');
 
 /** A primary subtag: the declared one, unless the text is plainly in another language. */
 export function languageOf({ declaredLanguage, description, text }: Page): string | undefined {
@@ -48,6 +49,7 @@ export function languageOf({ declaredLanguage, description, text }: Page): strin
 
 function canonical(tag: string | undefined): string | undefined {
   if (!tag || NO_LANGUAGE.has(tag)) return undefined;
-  const language = ALIASES[tag] ?? new Intl.Locale(tag).language;
+  const standard = new Intl.Locale(tag).language;
+  const language = ALIASES[standard] ?? standard;
   return DETECTABLE.has(language) || NAMES.of(language) ? language : undefined;
 }

@@ -1,5 +1,6 @@
 const WORD = /[a-zß-öø-ӿ]+/g;
-const UNSPACED = /[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]/;
+/** Chinese, Japanese and Korean. */
+export const UNSPACED = /[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]/;
 
 /** A text in lower case, cut into words once for all the lexicons that read it. */
 export interface Words {

@@ -16,8 +16,8 @@ export class CorpusError extends Error {
 const FILE_NAMES = ['pages.jsonl.gz', 'pages.jsonl'];
 const MAX_LINE_LENGTH = 32 * 1024 * 1024;
 
-const Line = z.object({
-  url: z.string(),
+const labelledPage = z.object({
+  url: z.string().refine((url) => URL.canParse(url), 'it must be absolute, such as https://ana.example/'),
   html: z.string(),
   label: z.enum(['personal', 'other']),
   split: z.enum(['train', 'test']).default('train'),
@@ -85,8 +85,9 @@ async function* linesOf(file: string): AsyncGenerator<string> {
     decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? 'utf-8');
     const [rest, ...starts] = decoder.decode(chunk, { stream: true }).split('\n');
     line += rest;
-    if (line.length > MAX_LINE_LENGTH)
+    if (line.length > MAX_LINE_LENGTH) {
       throw new CorpusError(`${file} has a line of over 32 MiB; put one page on each.`);
+    }
     for (const start of starts) {
       yield line;
       line = start;
@@ -102,7 +103,7 @@ function parseLine(line: string, where: string): CorpusPage {
   } catch {
     throw new CorpusError(`${where} is not JSON; a corpus has one object a line, with url, label and html.`);
   }
-  const parsed = Line.safeParse(json);
+  const parsed = labelledPage.safeParse(json);
   if (!parsed.success) {
     const [issue] = parsed.error.issues;
     throw new CorpusError(`${where} has a bad ${issue?.path.join('.') || 'value'} (${issue?.message}).`);

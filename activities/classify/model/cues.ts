@@ -1,7 +1,7 @@
-import { countVoices } from './languages.ts';
-import * as lexicon from './lexicon.ts';
 import { isShapedLikeName, startsWithName } from './names.ts';
 import type { Passage, Reading } from './reading.ts';
+import * as themes from './themes.ts';
+import { countVoices, type Voices } from './voices.ts';
 
 /** A sign of a personal site, or of another kind, that does not depend on its subject. */
 interface Cue {
@@ -34,14 +34,14 @@ const DATE =
 /** The tenth mention says less than the first. */
 const mentions = (pattern: RegExp, { lower }: Passage): number => Math.log1p(lower.match(pattern)?.length ?? 0);
 
-function themeIn({ words, unspaced }: lexicon.Theme, passage: Passage): number {
+function themeIn({ words, unspaced }: themes.Theme, passage: Passage): number {
   let count = passage.hasUnspacedScript ? new Set(passage.lower.match(unspaced)).size : 0;
   for (const word of passage.counts.keys()) if (words.has(word)) count++;
   return Math.log1p(count);
 }
 
 /** From -1, all "we", to 1, all "I". */
-function balance({ singular, plural }: { singular: number; plural: number }): number {
+function balance({ singular, plural }: Voices): number {
   return (singular - plural) / (singular + plural + 1);
 }
 
@@ -73,19 +73,19 @@ export const CUES: Record<string, Cue> = {
   },
   titleUnedited: { prior: -2.5, measure: ({ title }) => STOCK_TITLE.test(title.lower) },
   byName: { prior: 0.6, measure: ({ credited }) => credited.some(startsWithName) },
-  titleOwnSite: { prior: 1.4, measure: ({ title }) => themeIn(lexicon.OWN_SITE, title) },
-  titleOccupation: { prior: 1, measure: ({ title }) => themeIn(lexicon.OCCUPATION, title) },
-  titleInstitution: { prior: -1.4, measure: ({ title }) => themeIn(lexicon.INSTITUTION, title) },
-  titleCommerce: { prior: -1, measure: ({ title }) => themeIn(lexicon.COMMERCE, title) },
+  titleOwnSite: { prior: 1.4, measure: ({ title }) => themeIn(themes.OWN_SITE, title) },
+  titleOccupation: { prior: 1, measure: ({ title }) => themeIn(themes.OCCUPATION, title) },
+  titleInstitution: { prior: -1.4, measure: ({ title }) => themeIn(themes.INSTITUTION, title) },
+  titleCommerce: { prior: -1, measure: ({ title }) => themeIn(themes.COMMERCE, title) },
 
-  openingOwnSite: { prior: 0.5, measure: ({ opening }) => themeIn(lexicon.OWN_SITE, opening) },
-  openingOccupation: { prior: 0.8, measure: ({ opening }) => themeIn(lexicon.OCCUPATION, opening) },
-  career: { prior: 0.4, measure: ({ all }) => themeIn(lexicon.CAREER, all) },
-  privateLife: { prior: 0.5, measure: ({ all }) => themeIn(lexicon.PRIVATE_LIFE, all) },
-  blogging: { prior: 0.5, measure: ({ all }) => themeIn(lexicon.BLOGGING, all) },
-  commerce: { prior: -0.7, measure: ({ all }) => themeIn(lexicon.COMMERCE, all) },
-  institution: { prior: -0.5, measure: ({ all }) => themeIn(lexicon.INSTITUTION, all) },
-  softwareProduct: { prior: -0.5, measure: ({ all }) => themeIn(lexicon.SOFTWARE_PRODUCT, all) },
+  openingOwnSite: { prior: 0.5, measure: ({ opening }) => themeIn(themes.OWN_SITE, opening) },
+  openingOccupation: { prior: 0.8, measure: ({ opening }) => themeIn(themes.OCCUPATION, opening) },
+  career: { prior: 0.4, measure: ({ all }) => themeIn(themes.CAREER, all) },
+  privateLife: { prior: 0.5, measure: ({ all }) => themeIn(themes.PRIVATE_LIFE, all) },
+  blogging: { prior: 0.5, measure: ({ all }) => themeIn(themes.BLOGGING, all) },
+  commerce: { prior: -0.7, measure: ({ all }) => themeIn(themes.COMMERCE, all) },
+  institution: { prior: -0.5, measure: ({ all }) => themeIn(themes.INSTITUTION, all) },
+  softwareProduct: { prior: -0.5, measure: ({ all }) => themeIn(themes.SOFTWARE_PRODUCT, all) },
 };
 
 /**

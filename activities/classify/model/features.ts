@@ -1,6 +1,6 @@
 import { CUES, SIGNAL_PRIORS } from './cues.ts';
-import { wordSet } from './languages.ts';
-import { type ModelInput, read } from './reading.ts';
+import { type ModelInput, readingOf } from './reading.ts';
+import { wordSet } from './word-set.ts';
 
 /** The features that every model has, in the order of `Features.cues`. */
 export const PRIORS: [name: string, weight: number][] = [
@@ -26,7 +26,7 @@ const MEASURES = Object.values(CUES).map(({ measure }) => measure);
 const SIGNALS = Object.keys(SIGNAL_PRIORS);
 
 export function featuresOf(page: ModelInput): Features {
-  const reading = read(page);
+  const reading = readingOf(page);
   const signals = new Set(page.signals);
   const cues = [
     ...MEASURES.map((measure) => Number(measure(reading))),

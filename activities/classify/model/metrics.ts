@@ -16,7 +16,6 @@ export interface Metrics {
   accuracy: number;
   precision: number;
   recall: number;
-  logLoss: number;
   settled: number;
   settledAccuracy: number;
 }
@@ -26,7 +25,6 @@ const isSure = (score: number, { below, above }: SureBand): boolean => score < b
 const isAccepted = ({ score }: Scored): boolean => score >= 0.5;
 const isRight = (page: Scored): boolean => isAccepted(page) === page.personal;
 const share = (pages: Scored[], test: (page: Scored) => boolean): number => pages.filter(test).length / pages.length;
-const loss = ({ score, personal }: Scored): number => -Math.log(Math.max(1e-9, personal ? score : 1 - score));
 
 export function measure(pages: Scored[], sure: SureBand): Metrics {
   const settled = pages.filter(({ score }) => isSure(score, sure));
@@ -36,7 +34,6 @@ export function measure(pages: Scored[], sure: SureBand): Metrics {
     accuracy: share(pages, isRight),
     precision: share(pages.filter(isAccepted), isRight),
     recall: share(personal, isRight),
-    logLoss: pages.reduce((sum, page) => sum + loss(page), 0) / pages.length,
     settled: settled.length / pages.length,
     settledAccuracy: share(settled, isRight),
   };

@@ -1,4 +1,4 @@
-import { wordSet } from './languages.ts';
+import { wordSet } from './word-set.ts';
 
 /** Common given names of many countries, without those that are also everyday words. */
 const GIVEN_NAMES = wordSet(`

@@ -1,5 +1,5 @@
 import type { Page } from '../../convert/page.ts';
-import { countVoices } from './languages.ts';
+import { countVoices, type Voices } from './voices.ts';
 
 export type ModelInput = Pick<Page, 'title' | 'description' | 'markdown' | 'text' | 'signals'>;
 
@@ -25,7 +25,7 @@ export interface Reading {
   headings: string[];
   /** What follows "©" or "by". */
   credited: string[];
-  voices: { singular: number; plural: number };
+  voices: Voices;
 }
 
 const UNSPACED = /[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]/;
@@ -35,7 +35,7 @@ const ADDRESS = /https?:\/\/\S+|\bwww\.\S+/g;
 const TITLE_SEPARATOR = /\s[-–—/~]+\s|[|·•:,»]|'s\s|\b(?:by|of) /;
 const CREDIT = /(?<=(?:©|\b[Bb]y) (?:[\d–-]{4,9},? )?)\p{Lu}\S+ \S+/gu;
 
-export function read(page: ModelInput): Reading {
+export function readingOf(page: ModelInput): Reading {
   const text = page.text.slice(0, READ_LENGTH);
   const title = passage(page.title.slice(0, 200));
   const all = passage(`${title.text}\n${page.description}\n${text}`);

@@ -11,6 +11,8 @@ export interface Example {
   group?: string;
 }
 
+type ByName = Record<string, number>;
+
 export class TrainingError extends Error {
   override name = 'TrainingError';
 }
@@ -24,14 +26,16 @@ const MIN_PAGES_WITH_WORD = 3;
 const CUE_SPREAD = 0.25;
 const WORD_SPREAD = 5;
 
+/** Never -0, which JSON does not keep. */
+const rounded = (weight: number): number => Math.round(weight * 1000) / 1000 || 0;
+
 /** Fits, calibrates and chooses the sure band. The same examples, in the same order, give the same weights. */
 export function trainModel(examples: Example[]): Weights {
-  const { rows, vocabulary } = encode(examples);
-  const width = PRIORS.length + vocabulary.length;
+  const { rows, vocabulary, width } = encode(examples);
   const { scale, scored } = holdOut(examples, rows, width);
   const learnt = fitWeights(rows, width);
   const weigh = (column: number, prior: number, spread: number): number =>
-    Math.round(scale * (prior + spread * (learnt[column] ?? 0)) * 1000) / 1000 || 0;
+    rounded(scale * (prior + spread * (learnt[column] ?? 0)));
   return {
     sure: chooseSureBand(scored),
     cues: Object.fromEntries(PRIORS.map(([name, prior], i) => [name, weigh(i, prior, CUE_SPREAD)])),
@@ -41,16 +45,16 @@ export function trainModel(examples: Example[]): Weights {
 
 /** Corrects a model by examples too few to train one, such as an operator's. What they do not touch stays as it was. */
 export function refineModel(base: Weights, examples: Example[]): Weights {
-  const { rows, vocabulary } = encode(examples);
+  const { rows, vocabulary, width } = encode(examples);
   const model = loadModel(base);
   const learnt = fitWeights(
     rows.map((row, i) => ({ ...row, offset: model.logOdds((examples[i] as Example).page) })),
-    PRIORS.length + vocabulary.length,
+    width,
   );
-  const corrected = (names: string[], from: Record<string, number>, first: number, spread: number): object => {
+  const corrected = (names: string[], from: ByName, first: number, spread: number): ByName => {
     const known = new Map(Object.entries(from));
     const weigh = (name: string, i: number): number => (known.get(name) ?? 0) + spread * (learnt[first + i] ?? 0);
-    return Object.fromEntries(names.map((name, i) => [name, Math.round(weigh(name, i) * 1000) / 1000 || 0]));
+    return Object.fromEntries(names.map((name, i) => [name, rounded(weigh(name, i))]));
   };
   const cues = PRIORS.map(([name]) => name);
   return {
@@ -62,11 +66,11 @@ export function refineModel(base: Weights, examples: Example[]): Weights {
 
 /** Each example's calibrated score from a model fitted without its group, in the order given. */
 export function crossValidate(examples: Example[]): Scored[] {
-  const { rows, vocabulary } = encode(examples);
-  return holdOut(examples, rows, PRIORS.length + vocabulary.length).scored;
+  const { rows, width } = encode(examples);
+  return holdOut(examples, rows, width).scored;
 }
 
-function encode(examples: Example[]): { rows: Row[]; vocabulary: string[] } {
+function encode(examples: Example[]): { rows: Row[]; vocabulary: string[]; width: number } {
   const personal = examples.filter((example) => example.personal).length;
   if (Math.min(personal, examples.length - personal) < MIN_EXAMPLES_OF_EACH) {
     const found = `there are ${personal} and ${examples.length - personal}`;
@@ -75,7 +79,8 @@ function encode(examples: Example[]): { rows: Row[]; vocabulary: string[] } {
   // Features are worked out twice, because the words of 50,000 pages would take a gigabyte to keep.
   const vocabulary = commonWords(examples);
   const columnOf = new Map(vocabulary.map((word, i) => [word, PRIORS.length + i]));
-  return { rows: examples.map((example) => rowOf(example, columnOf)), vocabulary };
+  const rows = examples.map((example) => rowOf(example, columnOf));
+  return { rows, vocabulary, width: PRIORS.length + vocabulary.length };
 }
 
 function commonWords(examples: Example[]): string[] {

@@ -1,4 +1,4 @@
-import { wordSet } from './languages.ts';
+import { wordSet } from './word-set.ts';
 
 /** Words of one theme. `unspaced` has those of Chinese, Japanese and Korean, which are found inside longer runs. */
 export interface Theme {

@@ -1,3 +1,11 @@
+import { wordSet } from './word-set.ts';
+
+/** How often a text says "I" and how often "we". */
+export interface Voices {
+  singular: number;
+  plural: number;
+}
+
 /** The small words that tell one voice from many. They differ by language: `i` is "and" in Polish, `me` "we" in Finnish. */
 interface Language {
   /** Frequent words, by which the language is recognised. */
@@ -5,8 +13,6 @@ interface Language {
   singular: Set<string>;
   plural: Set<string>;
 }
-
-export const wordSet = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
 
 const language = (common: string, singular: string, plural: string): Language => ({
   common: wordSet(common),
@@ -83,8 +89,7 @@ const LANGUAGES: Language[] = [
 const UNSPACED_SINGULAR = /我(?![们們司国國])|私(?!たち|達|ども)|僕|わたし|저는|제가|나는|저의|나의|ฉัน|ของผม|ผมชื่อ/g;
 const UNSPACED_PLURAL = /我[们們司]|私(?:たち|達|ども)|[弊当][社店]|本公司|저희|우리|(?:ของ|กับ|ติดต่อ)เรา/g;
 
-/** How often a text says "I" and how often "we". */
-export function countVoices(counts: Map<string, number>, text: string): { singular: number; plural: number } {
+export function countVoices(counts: Map<string, number>, text: string): Voices {
   const count = (words: Set<string>): number => [...words].reduce((sum, word) => sum + (counts.get(word) ?? 0), 0);
   const hits = LANGUAGES.map(({ common }) => count(common));
   const { singular, plural } = LANGUAGES[hits.indexOf(Math.max(...hits))] ?? ENGLISH;

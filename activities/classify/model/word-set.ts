@@ -1,0 +1,1 @@
+export const wordSet = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
