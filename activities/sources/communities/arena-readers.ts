@@ -19,7 +19,7 @@ const profileOf = (slug: string, bio?: string | null): Profile => ({
 const REST_OUTCOMES: Record<number, Outcome> = { 403: 'unauthorized', 404: 'missing' };
 const restUser = z.object({ slug: key, bio: z.object({ markdown: optionalText }).nullish() });
 
-export const rest = (url: string, token?: string): Reader => ({
+export const restReader = (url: string, token?: string): Reader => ({
   batch: 1,
   async read(service, [id]) {
     const reply = await service.send(`${url}/v3/users/${id}`, {
@@ -37,7 +37,7 @@ export const rest = (url: string, token?: string): Reader => ({
 });
 
 const graphQlUser = z.object({ slug: key, bio: z.string().nullable(), is_indexable: z.boolean().nullable() });
-const failures = z.object({
+const queryErrors = z.object({
   errors: z.array(
     z.object({
       message: z.string(),
@@ -47,7 +47,7 @@ const failures = z.object({
   ),
 });
 
-export const graphQl = (url: string, appToken: string): Reader => ({
+export const graphQlReader = (url: string, appToken: string): Reader => ({
   batch: 25,
   async read(service, ids) {
     const aliases = ids.map((_, n) => `u${n}: user(id: $i${n}) { id slug bio(format: MARKDOWN) is_indexable }`);
@@ -58,7 +58,7 @@ export const graphQl = (url: string, appToken: string): Reader => ({
       json: { query, variables },
     });
 
-    const errors = reply.peek(failures)?.errors ?? [];
+    const errors = reply.peek(queryErrors)?.errors ?? [];
     const general = errors.find(({ path }) => !path);
     if (general?.extensions?.code === 'UNAUTHORIZED') throw service.refusal('Are.na answered UNAUTHORIZED');
     const shape = z.object(Object.fromEntries(ids.map((_, n) => [`u${n}`, graphQlUser.nullable()])));

@@ -3,8 +3,8 @@ import { SourceError, TryLater } from '../errors.ts';
 import { linksOf } from '../profile.ts';
 import type { Service } from '../service.ts';
 import { baseUrl, credential, enabled, wholeNumber } from '../settings.ts';
-import { defineSource, type Method, type Page } from '../source.ts';
-import { graphQl, type Outcome, type Reader, rest } from './arena-readers.ts';
+import { defineSource, type Method, type Page, type Tools } from '../source.ts';
+import { graphQlReader, type Outcome, type Reader, restReader } from './arena-readers.ts';
 
 interface Cursor {
   next: number;
@@ -35,7 +35,7 @@ export const arena = defineSource({
       : "arena is off, because Are.na's API terms prohibit automated crawling and harvesting. If Are.na (help@are.na) has given you permission, set HOMESCROLL_ARENA_ENABLED=true.",
   methods({ url, token, appToken, gap }) {
     const credentials = appToken ? 'HOMESCROLL_ARENA_APP_TOKEN' : 'HOMESCROLL_ARENA_TOKEN';
-    const reader = appToken ? graphQl(url, appToken) : rest(url, token);
+    const reader = appToken ? graphQlReader(url, appToken) : restReader(url, token);
     // Thirty requests a minute, which is what a guest may make.
     return { users: { pauseMs: 2_000, credentials, read: countThrough(reader, gap) } };
   },
@@ -43,45 +43,50 @@ export const arena = defineSource({
 
 const countThrough =
   (reader: Reader, gap: number): Method<Cursor>['read'] =>
-  async (cursor = { next: 1, lastFound: 0 }, { service, frontier }) => {
-    const { next, lastFound, lastRead, retryFrom = 0 } = cursor;
-    if (next - lastFound <= gap) {
-      const ids = Array.from({ length: reader.batch }, (_, n) => next + n);
-      const { outcomes, pauseMs } = await reader.read(service, ids);
-      const refused = outcomes.every((it) => it === 'unauthorized') ? (cursor.refused ?? 0) + ids.length : 0;
-      if (refused >= REFUSALS_TO_CHECK && (await isBarred(reader, service, lastRead))) {
-        throw service.refusal(`Are.na has refused ${refused} users in a row`);
-      }
-      if (outcomes.every((it) => it === 'failed') && !service.skipsServerErrors)
-        throw new TryLater('Are.na gave errors');
-      return {
-        ...pageOf(ids, outcomes, false),
-        pauseMs,
-        cursor: {
-          next: next + ids.length,
-          lastFound: ids.findLast((_, n) => outcomes[n] !== 'missing') ?? lastFound,
-          lastRead: ids.findLast((_, n) => typeof outcomes[n] === 'object') ?? lastRead,
-          refused: refused % REFUSALS_TO_CHECK,
-        },
-      };
-    }
-    if (lastFound === 0) {
-      throw new SourceError(
-        `none of the first ${gap} ids is a user; check HOMESCROLL_ARENA_URL and HOMESCROLL_ARENA_GAP.`,
-      );
-    }
-
-    const ids = (await frontier.next('unread', reader.batch, { from: retryFrom })).map(({ rank }) => rank);
-    if (ids.length > 0) {
-      const { outcomes, pauseMs } = await reader.read(service, ids);
-      return { ...pageOf(ids, outcomes, true), pauseMs, cursor: { ...cursor, retryFrom: Math.max(...ids) + 1 } };
-    }
-    const isAnyUnread = (await frontier.next('unread', 1)).length > 0;
-    const notice = isAnyUnread
-      ? 'some users were private or could not be read; the next crawl will try them again.'
-      : undefined;
-    return { cursor: { next: lastFound + 1, lastFound, lastRead }, last: true, notice };
+  async (cursor = { next: 1, lastFound: 0 }, tools) => {
+    if (cursor.next - cursor.lastFound <= gap) return readOnward(reader, cursor, tools);
+    if (cursor.lastFound > 0) return retryUnread(reader, cursor, tools);
+    throw new SourceError(
+      `none of the first ${gap} ids is a user; check HOMESCROLL_ARENA_URL and HOMESCROLL_ARENA_GAP.`,
+    );
   };
+
+async function readOnward(reader: Reader, cursor: Cursor, { service }: Tools): Promise<Page<Cursor>> {
+  const { next, lastFound, lastRead } = cursor;
+  const ids = Array.from({ length: reader.batch }, (_, n) => next + n);
+  const { outcomes, pauseMs } = await reader.read(service, ids);
+  const refused = outcomes.every((it) => it === 'unauthorized') ? (cursor.refused ?? 0) + ids.length : 0;
+  if (refused >= REFUSALS_TO_CHECK && (await isBarred(reader, service, lastRead))) {
+    throw service.refusal(`Are.na has refused ${refused} users in a row`);
+  }
+  if (outcomes.every((it) => it === 'failed') && !service.skipsServerErrors) {
+    throw new TryLater('Are.na gave errors');
+  }
+  return {
+    ...pageOf(ids, outcomes, false),
+    pauseMs,
+    cursor: {
+      next: next + ids.length,
+      lastFound: ids.findLast((_, n) => outcomes[n] !== 'missing') ?? lastFound,
+      lastRead: ids.findLast((_, n) => typeof outcomes[n] === 'object') ?? lastRead,
+      refused: refused % REFUSALS_TO_CHECK,
+    },
+  };
+}
+
+async function retryUnread(reader: Reader, cursor: Cursor, { service, frontier }: Tools): Promise<Page<Cursor>> {
+  const { lastFound, lastRead, retryFrom = 0 } = cursor;
+  const ids = (await frontier.next('unread', reader.batch, { from: retryFrom })).map(({ rank }) => rank);
+  if (ids.length > 0) {
+    const { outcomes, pauseMs } = await reader.read(service, ids);
+    return { ...pageOf(ids, outcomes, true), pauseMs, cursor: { ...cursor, retryFrom: Math.max(...ids) + 1 } };
+  }
+  const isAnyUnread = (await frontier.next('unread', 1)).length > 0;
+  const notice = isAnyUnread
+    ? 'some users were private or could not be read; the next crawl will try them again.'
+    : undefined;
+  return { cursor: { next: lastFound + 1, lastFound, lastRead }, last: true, notice };
+}
 
 async function isBarred(reader: Reader, service: Service, publicId: number | undefined): Promise<boolean> {
   return publicId === undefined || (await reader.read(service, [publicId])).outcomes[0] === 'unauthorized';

@@ -1,6 +1,6 @@
 // GitHub. One GraphQL point buys 100 profiles: those that somebody follows or, with nobody named, the next to sign up.
 import { z } from 'zod';
-import { TryLater } from '../errors.ts';
+import { TryLater, UnexpectedReply } from '../errors.ts';
 import { type Account, type FollowGraph, walkFollows } from '../follows.ts';
 import { linksOf, segment } from '../profile.ts';
 import { key, optionalText, type Reply } from '../reply.ts';
@@ -116,5 +116,5 @@ async function ask<T>(service: Service, api: Api, json: object, data: z.ZodType<
   if (service.askedWaitMs > 0 || /rate.limit/i.test(`${fatal.type} ${fatal.message}`)) throw limited(service);
   if (/FORBIDDEN|SCOPES/.test(fatal.type ?? '')) throw service.refusal(`GitHub answered ${fatal.type}`);
   if (/something went wrong|timeout/i.test(fatal.message)) throw unfinished();
-  return reply.json(z.never(), fatal.message);
+  throw new UnexpectedReply(reply.where, fatal.message);
 }

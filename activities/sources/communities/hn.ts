@@ -1,22 +1,16 @@
 // Hacker News. Threads give links at once. They, Algolia and BigQuery give usernames, and Firebase gives each bio.
 import { z } from 'zod';
-import type { Find } from '../../../db/finds.ts';
-import type { Mark } from '../../../db/frontier.ts';
-import { Gate } from '../../runtime/gate.ts';
-import { SourceError, TryLater, UnexpectedReply } from '../errors.ts';
-import { linksOf, segment } from '../profile.ts';
+import { linksOf } from '../profile.ts';
 import { key, optionalText } from '../reply.ts';
-import type { Service } from '../service.ts';
 import { baseUrl, credential, matching, names } from '../settings.ts';
 import { defineSource, type Method } from '../source.ts';
 import { advance, type Sweep } from '../sweep.ts';
 import { bigQueryUsernames } from './hn-bigquery.ts';
+import { profiles, SITE } from './hn-profiles.ts';
 
 const SHARE_YOUR_SITE_THREADS = ['46618714', '36575081', '30934529'];
-const SITE = 'https://news.ycombinator.com';
 // Algolia allows 10,000 requests an hour, which two methods share.
 const ALGOLIA_PAUSE_MS = 500;
-const PROFILES = { aPage: 200, atOnce: 16 };
 
 export const hn = defineSource({
   name: 'hn',
@@ -95,54 +89,3 @@ const recentAuthors = (algoliaUrl: string): Method<Sweep> => ({
     return { cursor: sweep, marks, last: ended };
   },
 });
-
-/** A link is tagged with the method that first named its user. */
-const profiles = (firebaseUrl: string): Method => ({
-  pauseMs: 0,
-  async read(_, { service, frontier, wanted }) {
-    // The failures may be an outage, so few are given up on at a time.
-    const count = service.skipsServerErrors ? PROFILES.atOnce : Math.max(wanted, PROFILES.atOnce);
-    const users = await frontier.next('users', Math.min(count, PROFILES.aPage));
-    if (users.length === 0) return 'idle';
-    const candidates: Find[] = [];
-    const marks: Mark[] = [];
-    const errors: unknown[] = [];
-    let unknown = 0;
-    const gate = new Gate(PROFILES.atOnce);
-    const readUser = async (name: string, tag: string): Promise<void> => {
-      if (errors.length >= PROFILES.atOnce) return;
-      try {
-        const found = await userAt(service, `${firebaseUrl}/user/${segment(name)}.json`);
-        if (found === null) unknown++;
-        candidates.push(...linksOf(tag, { url: `${SITE}/user?id=${segment(name)}`, bios: [found?.about] }));
-        marks.push({ list: 'users', key: name, done: true });
-      } catch (error) {
-        errors.push(error);
-      }
-    };
-    await Promise.all(users.map(({ key, note }) => gate.run(() => readUser(key, note ?? 'hn-profile'))));
-
-    // Users that failed for a passing reason stay in the queue, and the rest are kept.
-    const lasting = errors.find((error) => !(error instanceof TryLater));
-    if (lasting || marks.length === 0) throw lasting ?? errors[0];
-    if (unknown === users.length && unknown >= PROFILES.atOnce) {
-      throw new UnexpectedReply(new URL(firebaseUrl).host, `none of ${unknown} users exists`);
-    }
-    return { candidates, marks, profiles: marks.length, pauseMs: errors.length > 0 ? 2_000 : undefined };
-  },
-});
-
-const user = z.object({ id: z.string(), about: optionalText }).nullable();
-
-/** Null if there is no such user, and undefined if it has been given up on. */
-async function userAt(service: Service, url: string): Promise<z.infer<typeof user> | undefined> {
-  // Firebase says null for an unknown user, and now and then for one that exists.
-  for (let tries = 0; tries < 2; tries++) {
-    const reply = await service.find(url);
-    // So a 404 means a wrong address, and must not use up the queue.
-    if (!reply && !service.skipsServerErrors) throw new SourceError('Firebase answered 404; check its URL setting.');
-    const found = reply?.json(user);
-    if (found !== null) return found;
-  }
-  return null;
-}

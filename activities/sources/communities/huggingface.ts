@@ -17,6 +17,9 @@ interface Hub {
 
 const REPOSITORY_LISTS = ['models', 'spaces', 'datasets'].map((kind) => `/api/${kind}?limit=500`);
 const STRANGE_PAGES_TO_STOP = 5;
+const PAGE_PAUSE_MS = 3_000;
+// Names that the operator gives come before any owner, however active.
+const FIRST_RANK = -(2 ** 40);
 
 export const huggingface = defineSource({
   name: 'huggingface',
@@ -31,7 +34,7 @@ export const huggingface = defineSource({
     // Without a token, five minutes allow 500 API calls and 100 pages. Each profile takes one of each.
     return {
       lists: { pauseMs: 1_000, credentials, read: lists(hub) },
-      profiles: { pauseMs: 3_000, credentials, read: profiles(hub) },
+      profiles: { pauseMs: PAGE_PAUSE_MS, credentials, read: profiles(hub) },
     };
   },
 });
@@ -44,19 +47,18 @@ const lists =
   async (cursor, { service, frontier }) => {
     const starts = [
       ...(await frontier.unseen('lists', REPOSITORY_LISTS, String)).map((path) => ({ list: 'lists', key: path })),
-      ...(await frontier.unseen('names', from, String)).map((name) => ({ list: 'names', key: name, rank: -(2 ** 40) })),
+      ...(await frontier.unseen('names', from, String)).map((name) => ({ list: 'names', key: name, rank: FIRST_RANK })),
     ];
     if (starts.length > 0) return { cursor, marks: starts, pauseMs: 0 };
     const list = cursor?.list ?? (await frontier.next('lists', 1))[0]?.key;
     if (!list) return 'idle';
 
     const address = cursor ? new URL(url).origin + cursor.path : url + list;
+    const request = { headers: bearer(token) };
     const ofRepositories = REPOSITORY_LISTS.includes(list);
-    const reply = await service[ofRepositories ? 'send' : 'find'](address, { headers: bearer(token) });
-    const marks =
-      ofRepositories && reply
-        ? ownersIn(reply)
-        : (reply?.json(people) ?? []).map(({ user }) => ({ list: 'names', key: user }));
+    // A list of people goes when its owner does.
+    const reply = ofRepositories ? await service.send(address, request) : await service.find(address, request);
+    const marks = reply ? (ofRepositories ? ownersIn(reply) : peopleIn(reply)) : [];
     const path = reply?.nextPath;
     if (path && path !== cursor?.path) return { cursor: { list, path }, marks };
     return { marks: [...marks, { list: 'lists', key: list, done: true }] };
@@ -70,6 +72,10 @@ function ownersIn(reply: Reply): Mark[] {
     if (owner && name) activity.set(owner, (activity.get(owner) ?? 0) + 1 + likes);
   }
   return [...activity].map(([owner, score]) => ({ list: 'names', key: owner, rank: -score }));
+}
+
+function peopleIn(reply: Reply): Mark[] {
+  return reply.json(people).map(({ user }) => ({ list: 'names', key: user }));
 }
 
 interface PagesCursor {
@@ -132,6 +138,6 @@ async function readProfile(
     marks: [{ list: 'lists', key: `/api/users/${path}/following`, rank: 2 }],
     notice:
       delayMs === undefined ? 'robots.txt forbids some profile pages, so their homepages are not read.' : undefined,
-    pauseMs: Math.max(delayMs ?? 0, quota ? (Number(seconds) * 1000) / Number(quota) : 3_000),
+    pauseMs: Math.max(delayMs ?? 0, quota ? (Number(seconds) * 1000) / Number(quota) : PAGE_PAUSE_MS),
   };
 }

@@ -17,7 +17,10 @@ interface Cursor {
 
 const NEXT_STAGE = { usersTopKarma: 'default', default: 'comments', comments: 'posts', posts: 'rest' } as const;
 const START = { stage: 'usersTopKarma', offset: 0 } as const;
-const [PAGE, MAX_OFFSET, MAX_LIMIT, AUTHORS_A_PAGE] = [500, 2_000, 5_000, 200];
+const PAGE = 500;
+const MAX_OFFSET = 2_000;
+const MAX_LIMIT = 5_000;
+const AUTHORS_A_PAGE = 200;
 const USER_FIELDS = 'results { _id slug website htmlBio noindex banned }';
 
 const user = z.object({
@@ -29,7 +32,7 @@ const user = z.object({
   banned: optionalText,
 });
 const writing = z.object({ postedAt: z.iso.datetime({ offset: true }), user: z.object({ _id: key }).nullable() });
-const errors = z.object({ errors: z.array(z.object({ message: z.string() })).min(1) });
+const queryErrors = z.object({ errors: z.array(z.object({ message: z.string() })).min(1) });
 
 export const lesswrong = defineSource({
   name: 'lesswrong',
@@ -116,7 +119,7 @@ function linksOfUsers(all: z.infer<typeof user>[]): Pick<Page, 'candidates' | 'p
 async function ask<T>(service: Service, url: string, json: object, field: string, row: z.ZodType<T>): Promise<T[]> {
   const reply = await service.send(url, { json });
   const shape = z.object({ data: z.object({ [field]: z.object({ results: z.array(row.nullable()) }) }) });
-  const complaint = reply.peek(errors)?.errors[0]?.message;
+  const complaint = reply.peek(queryErrors)?.errors[0]?.message;
   if (complaint && /time(d )?out/i.test(complaint) && !reply.peek(shape)) throw new TryLater('the query timed out');
   const { data } = reply.json(shape, complaint);
   return data[field]?.results.filter((it) => it !== null) ?? [];

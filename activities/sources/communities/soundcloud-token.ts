@@ -1,5 +1,5 @@
 // SoundCloud issues an app only 50 tokens in 12 hours, so the current one is kept in Postgres.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { z } from 'zod';
 import { readToken, saveToken, takeToken } from '../../../db/source-tokens.ts';
 import type { Reply } from '../reply.ts';
@@ -58,6 +58,6 @@ async function renew(app: App, { db, service }: Tools): Promise<string> {
 
 /** New credentials get new tokens. */
 function nameOf({ authUrl, clientId, clientSecret }: App, kind: 'access' | 'refresh'): string {
-  const app = createHash('sha256').update(`${authUrl} ${clientId} ${clientSecret}`).digest('hex');
-  return `soundcloud-${kind}-${app.slice(0, 16)}`;
+  const digest = hash('sha256', `${authUrl} ${clientId} ${clientSecret}`);
+  return `soundcloud-${kind}-${digest.slice(0, 16)}`;
 }

@@ -7,6 +7,8 @@ import { baseUrl, credential, depth, enabled, names } from '../settings.ts';
 import { defineSource, type Method } from '../source.ts';
 import { type App, findSignedIn } from './soundcloud-token.ts';
 
+const CREDENTIALS = 'HOMESCROLL_SOUNDCLOUD_CLIENT_ID and HOMESCROLL_SOUNDCLOUD_CLIENT_SECRET';
+
 export const soundcloud = defineSource({
   name: 'soundcloud',
   summary: 'SoundCloud: follows of the starting artists',
@@ -31,8 +33,6 @@ export const soundcloud = defineSource({
   // No quota is published. There is one method, so that the token is never renewed twice at once.
   methods: (values) => ({ artists: { pauseMs: 250, credentials: CREDENTIALS, read: artists(values) } }),
 });
-
-const CREDENTIALS = 'HOMESCROLL_SOUNDCLOUD_CLIENT_ID and HOMESCROLL_SOUNDCLOUD_CLIENT_SECRET';
 
 const user = z.object({ urn: key, permalink: key, website: optionalText, description: optionalText });
 const followings = z.object({ collection: z.array(user.nullable()), next_href: optionalText });

@@ -60,8 +60,8 @@ export const webGraph = (session: Session): FollowGraph => ({
   emptyPagesToEnd: 3,
   async lookUp(name, { service }) {
     const shape = z.union([nobody, z.object({ user: userResult })]);
-    return (await ask(service, session, `${session.userQuery}/UserByScreenName`, { screen_name: name }, shape))?.user
-      .result;
+    const data = await ask(service, session, `${session.userQuery}/UserByScreenName`, { screen_name: name }, shape);
+    return data?.user.result;
   },
   async following(userId, cursor, { service }) {
     const variables = { userId, count: 20, includePromotedContent: false, cursor };
@@ -96,10 +96,10 @@ async function ask<T>(
   return reply.json(z.object({ data })).data;
 }
 
-const failures = z.object({ errors: z.array(z.object({ code: z.number().optional() })) });
+const queryErrors = z.object({ errors: z.array(z.object({ code: z.number().optional() })) });
 
 function problemIn(reply: Reply, service: Service): Error | undefined {
-  const codes = reply.peek(failures)?.errors.map(({ code }) => code) ?? [];
+  const codes = reply.peek(queryErrors)?.errors.map(({ code }) => code) ?? [];
   const hasQuota = Number(reply.headers.get('x-rate-limit-remaining')) > 0;
   const refused = codes.find((code) => code === 32 || code === 326 || (code === 88 && hasQuota));
   if (refused) return service.refusal(`X has ended the session or blocked the account (error ${refused})`);

@@ -41,13 +41,12 @@ export const x = defineSource({
     if (!values.enabled) {
       return 'x is off, because X forbids automation outside its paid API, on pain of permanent suspension, and restricts what may be kept from it. If you accept its terms, set HOMESCROLL_X_ENABLED=true.';
     }
-    const unset = WEB_SETTINGS.filter((key) => !values[key]);
-    if (values.token) {
-      if (values.budget === undefined)
-        return 'x needs HOMESCROLL_X_BUDGET, the most dollars to spend: X charges $0.01 a user.';
-    } else if (unset.length === WEB_SETTINGS.length) return 'x needs HOMESCROLL_X_TOKEN and HOMESCROLL_X_BUDGET.';
-    else if (unset.length > 0)
-      return `x needs ${unset.map((key) => settingName('x', key)).join(', ')} for the web API.`;
+    if (values.token && values.budget === undefined) {
+      return 'x needs HOMESCROLL_X_BUDGET, the most dollars to spend: X charges $0.01 a user.';
+    }
+    const unset = values.token ? [] : WEB_SETTINGS.filter((key) => !values[key]);
+    if (unset.length === WEB_SETTINGS.length) return 'x needs HOMESCROLL_X_TOKEN and HOMESCROLL_X_BUDGET.';
+    if (unset.length > 0) return `x needs ${unset.map((key) => settingName('x', key)).join(', ')} for the web API.`;
     return values.from.length > 0 ? undefined : 'x needs accounts to start from; add --from, or set HOMESCROLL_X_FROM.';
   },
   methods(values): Record<string, Method> {
