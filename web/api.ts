@@ -1,42 +1,16 @@
 import type * as Api from '../api/types.ts';
+import { request } from './request.ts';
 
 const DEADLINE_MS = 15_000;
 
-/** Its message is a sentence for the reader. */
-export class ApiError extends Error {
-  readonly code: Api.ErrorCode | 'no-connection';
-
-  constructor(code: ApiError['code'], message: string) {
-    super(message);
-    this.code = code;
-  }
-}
-
-export const messageOf = (error: unknown): string =>
-  error instanceof ApiError ? error.message : 'Something went wrong. Try again.';
-
-/** Asking again would not help. */
-export const isGone = (error: unknown): boolean =>
-  error instanceof ApiError && (error.code === 'not-found' || error.code === 'invalid-input');
-
-async function call<T>(method: string, path: string, body?: object): Promise<T> {
-  let response: Response;
-  let reply: unknown;
-  try {
-    response = await fetch(`/api/${path}`, {
-      method,
-      signal: AbortSignal.timeout(DEADLINE_MS),
-      // So that a vote still counts when the tab is closed straight after it.
-      keepalive: method !== 'GET',
-      ...(body && { headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) }),
-    });
-    reply = response.status === 204 ? undefined : await response.json();
-  } catch {
-    throw new ApiError('no-connection', 'homescroll cannot be reached just now.');
-  }
-  if (response.ok) return reply as T;
-  const { error } = reply as Partial<Api.ErrorBody>;
-  throw new ApiError(error?.code ?? 'internal', error?.message ?? `The server answered with ${response.status}.`);
+function call<T>(method: string, path: string, body?: object): Promise<T> {
+  return request(`/api/${path}`, {
+    method,
+    signal: AbortSignal.timeout(DEADLINE_MS),
+    // So that a vote still counts when the tab is closed straight after it.
+    keepalive: method !== 'GET',
+    ...(body && { headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) }),
+  });
 }
 
 function get<T>(path: string, query: object = {}): Promise<T> {
@@ -54,11 +28,11 @@ export const api = {
   leaderboard: (query: Api.LeaderboardQuery): Promise<Api.SitePage> => get('leaderboard', query),
   saves: (query: Api.PageQuery): Promise<Api.SitePage> => get('saves', query),
   submissions: (): Promise<Api.SubmissionList> => get('submissions'),
-  view: (request: Api.ViewRequest): Promise<void> => call('POST', 'views', request),
+  view: (body: Api.ViewRequest): Promise<void> => call('POST', 'views', body),
   forgetViews: (): Promise<void> => call('DELETE', 'views'),
-  vote: (request: Api.VoteRequest): Promise<Api.VoteResult> => call('POST', 'votes', request),
+  vote: (body: Api.VoteRequest): Promise<Api.VoteResult> => call('POST', 'votes', body),
   save: (id: number, isSaved: boolean): Promise<void> => call(isSaved ? 'PUT' : 'DELETE', `saves/${id}`),
-  report: (request: Api.ReportRequest): Promise<void> => call('POST', 'reports', request),
+  report: (body: Api.ReportRequest): Promise<void> => call('POST', 'reports', body),
   recheck: (id: number): Promise<void> => call('POST', `sites/${id}/recheck`),
-  submit: (request: Api.SubmitRequest): Promise<Api.Submission> => call('POST', 'submissions', request),
+  submit: (body: Api.SubmitRequest): Promise<Api.Submission> => call('POST', 'submissions', body),
 };

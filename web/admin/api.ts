@@ -1,6 +1,5 @@
 import type * as Admin from '../../api/admin/types.ts';
-import type { ErrorBody } from '../../api/types.ts';
-import { ApiError } from '../api.ts';
+import { ApiError, request } from '../request.ts';
 import { lock, useSession } from './session.ts';
 
 const DEADLINE_MS = 30_000;
@@ -8,25 +7,20 @@ const DEADLINE_MS = 30_000;
 async function call<T>(method: string, path: string, body?: object): Promise<T> {
   const { token = '' } = useSession.getState();
   const isUpload = body instanceof Blob;
-  let response: Response;
-  let reply: unknown;
   try {
-    response = await fetch(`/admin/api/${path}`, {
+    return await request(`/admin/api/${path}`, {
       method,
       signal: isUpload ? undefined : AbortSignal.timeout(DEADLINE_MS),
       // What no header can hold is no token, and the server may as well say so.
       headers: { authorization: `Bearer ${token.replace(/[^!-~]/g, '?')}` },
       body: isUpload ? body : JSON.stringify(body),
     });
-    reply = response.status === 204 ? undefined : await response.json();
-  } catch {
-    throw new ApiError('no-connection', 'homescroll cannot be reached just now.');
+  } catch (error) {
+    const isRefused = error instanceof ApiError && error.code === 'unauthorized';
+    // The operator may have given another token meanwhile.
+    if (isRefused && token === useSession.getState().token) lock(error.message);
+    throw error;
   }
-  if (response.ok) return reply as T;
-  const { code = 'internal', message = `The server answered with ${response.status}.` } =
-    (reply as Partial<ErrorBody>).error ?? {};
-  if (code === 'unauthorized' && token === useSession.getState().token) lock(message);
-  throw new ApiError(code, message);
 }
 
 const query = (given: object): URLSearchParams =>

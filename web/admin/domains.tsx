@@ -1,28 +1,29 @@
 import { Ban } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { messageOf } from '../api.ts';
 import { Action } from '../ui/controls.tsx';
-import { notify } from '../ui/notices.tsx';
+import { notify, notifyFailure } from '../ui/notices.tsx';
 import { useReply } from '../ui/use-reply.ts';
 import { counted } from '../words.ts';
 import { admin } from './api.ts';
 import { ago } from './figures.ts';
-import { Field, Section, Trouble, useSending } from './parts.tsx';
+import { Field, useSending } from './forms.tsx';
+import { Section, Trouble } from './parts.tsx';
 
 export function Domains(): ReactNode {
   const { value, error, ask } = useReply(admin.domains);
-  const report = (failure: unknown): void => notify(messageOf(failure));
 
   async function block(typed: string): Promise<void> {
     const { domain, sites } = await admin.block(typed);
     ask();
-    notify(`Blocked ${domain}, which covers ${counted(sites, 'stored site')}.`, () => unblock(domain).catch(report));
+    notify(`Blocked ${domain}, which covers ${counted(sites, 'stored site')}.`, () =>
+      unblock(domain).catch(notifyFailure),
+    );
   }
 
   async function unblock(domain: string): Promise<void> {
     await admin.unblock(domain);
     ask();
-    notify(`Unblocked ${domain}.`, () => block(domain).catch(report));
+    notify(`Unblocked ${domain}.`, () => block(domain).catch(notifyFailure));
   }
 
   const sending = useSending(async (data, form) => {
@@ -65,7 +66,7 @@ export function Domains(): ReactNode {
               <p className="min-w-0 grow font-medium wrap-anywhere">
                 {domain} <span className="block text-sm font-normal text-soft">Blocked {ago(blockedAt)}</span>
               </p>
-              <Action aria-label={`Unblock ${domain}`} onClick={() => unblock(domain).catch(report)}>
+              <Action aria-label={`Unblock ${domain}`} onClick={() => unblock(domain).catch(notifyFailure)}>
                 Unblock
               </Action>
             </li>

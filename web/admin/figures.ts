@@ -18,7 +18,3 @@ export function ago(time: string): string {
   const hours = Math.floor(minutes / 60);
   return hours < 48 ? relative.format(-hours, 'hour') : relative.format(-Math.floor(hours / 24), 'day');
 }
-
-/** A number field's value, which is absent when it is left blank. */
-export const numberIn = (form: FormData, name: string): number | undefined =>
-  form.get(name) ? Number(form.get(name)) : undefined;

@@ -1,18 +1,16 @@
 import { TriangleAlert } from 'lucide-react';
-import { type ComponentProps, type FormEvent, type ReactNode, useId, useState } from 'react';
-import { messageOf } from '../api.ts';
+import { type ReactNode, useId } from 'react';
 
 interface SectionProps {
   title: string;
   aside?: ReactNode;
-  className?: string;
   children: ReactNode;
 }
 
-export function Section({ title, aside, className = 'card', children }: SectionProps): ReactNode {
+export function Section({ title, aside, children }: SectionProps): ReactNode {
   const id = useId();
   return (
-    <section aria-labelledby={id} className={className}>
+    <section aria-labelledby={id} className="card">
       <div className="mb-4 flex flex-wrap items-center justify-between gap-x-4 gap-y-2">
         <h2 id={id} className="heading">
           {title}
@@ -41,36 +39,4 @@ export function Meter({ part, all, fill = 'bg-stone' }: { part: number; all: num
       <div className={`h-full rounded-full motion-safe:transition-[width] ${fill}`} style={{ width }} />
     </div>
   );
-}
-
-export function Field({ label, ...rest }: ComponentProps<'input'> & { label: string }): ReactNode {
-  return (
-    <label className="block min-w-0 grow">
-      <span className="label mb-2 block">{label}</span>
-      <input className="field" {...rest} />
-    </label>
-  );
-}
-
-interface Sending {
-  onSubmit(event: FormEvent<HTMLFormElement>): void;
-  isSending: boolean;
-  error?: string;
-}
-
-/** Unlike a form's `action`, this leaves what was typed in place when it is refused. */
-export function useSending(send: (data: FormData, form: HTMLFormElement) => Promise<unknown>): Sending {
-  const [state, setState] = useState<Omit<Sending, 'onSubmit'>>({ isSending: false });
-  return {
-    ...state,
-    onSubmit(event) {
-      event.preventDefault();
-      if (state.isSending) return;
-      setState({ isSending: true });
-      send(new FormData(event.currentTarget), event.currentTarget).then(
-        () => setState({ isSending: false }),
-        (error) => setState({ isSending: false, error: messageOf(error) }),
-      );
-    },
-  };
 }

@@ -1,5 +1,7 @@
 // The token lasts as long as the tab. It is never a cookie, which a browser would send on any page's behalf.
+
 import { create } from 'zustand';
+import { withStorage } from '../storage.ts';
 
 const STORED_AS = 'homescroll-admin-token';
 
@@ -27,13 +29,4 @@ export function takeTokenFromLink(): void {
   if (!token) return;
   history.replaceState(null, '', location.pathname + location.search);
   unlock(token);
-}
-
-/** A browser may refuse storage, and the token then lasts until a reload. */
-function withStorage<T>(use: (storage: Storage) => T): T | undefined {
-  try {
-    return use(sessionStorage);
-  } catch {
-    return undefined;
-  }
 }

@@ -11,7 +11,7 @@ import {
   Shapes,
   SlidersHorizontal,
 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import type { AriaAttributes, DOMAttributes, ReactNode } from 'react';
 import { downvote, share, toggleSaved, upvote } from '../feed/actions.ts';
 import { countFilters, usePreferences } from '../feed/preferences.ts';
 import { step } from '../feed/queue.ts';
@@ -87,7 +87,10 @@ function Dot({ className = '' }: { className?: string }): ReactNode {
 
 /** They stay in place, and keep the focus, while there is no site. */
 function SiteTools({ site }: { site?: Stop }): ReactNode {
-  const to = (act: (site: Stop) => unknown): object => ({ 'aria-disabled': !site, onClick: () => site && act(site) });
+  const does = (act: (site: Stop) => unknown): DOMAttributes<HTMLElement> & AriaAttributes => ({
+    'aria-disabled': !site,
+    onClick: () => site && act(site),
+  });
   const filled = 'aria-pressed:*:fill-current';
 
   return (
@@ -99,7 +102,7 @@ function SiteTools({ site }: { site?: Stop }): ReactNode {
           icon={ArrowBigUp}
           className={`${filled} aria-pressed:text-accent`}
           aria-pressed={site?.vote === 1}
-          {...to(upvote)}
+          {...does(upvote)}
         />
         <span className="min-w-4 text-center text-sm font-semibold tabular-nums max-[22rem]:sr-only">
           {site && <span className="sr-only">Score </span>}
@@ -111,7 +114,7 @@ function SiteTools({ site }: { site?: Stop }): ReactNode {
           icon={ArrowBigDown}
           className={`${filled} aria-pressed:text-brick`}
           aria-pressed={site?.vote === -1}
-          {...to(downvote)}
+          {...does(downvote)}
         />
       </div>
       <Tool
@@ -120,12 +123,12 @@ function SiteTools({ site }: { site?: Stop }): ReactNode {
         icon={Bookmark}
         className={`${filled} aria-pressed:text-accent`}
         aria-pressed={site?.saved ?? false}
-        {...to(toggleSaved)}
+        {...does(toggleSaved)}
       />
       <div className="flex max-lg:hidden">
-        <Tool name="More like this" hint="M" icon={Shapes} {...to(() => openPanel('similar'))} />
-        <Tool name="Share" hint="C" icon={Link} {...to(share)} />
-        <Tool name="Report" hint="R" icon={Flag} {...to(() => openPanel('report'))} />
+        <Tool name="More like this" hint="M" icon={Shapes} {...does(() => openPanel('similar'))} />
+        <Tool name="Share" hint="C" icon={Link} {...does(share)} />
+        <Tool name="Report" hint="R" icon={Flag} {...does(() => openPanel('report'))} />
       </div>
     </>
   );

@@ -1,6 +1,7 @@
 import type { ReportReason, Site } from '../../api/types.ts';
-import { api, messageOf } from '../api.ts';
-import { notify } from '../ui/notices.tsx';
+import { api } from '../api.ts';
+import { messageOf } from '../request.ts';
+import { notify, notifyFailure } from '../ui/notices.tsx';
 import { nameOf } from '../words.ts';
 import { refill, step } from './queue.ts';
 import { amend, changeTrail, closePanel, getCurrent, openPanel } from './store.ts';
@@ -74,7 +75,7 @@ export async function report(site: Site, reason: ReportReason): Promise<void> {
     notify('Reported. You will not be shown that site again.');
     void refill();
   } catch (error) {
-    notify(messageOf(error));
+    notifyFailure(error);
   }
 }
 

@@ -1,7 +1,8 @@
 import type { RandomQuery, Site } from '../../api/types.ts';
-import { ApiError, api, isGone, messageOf } from '../api.ts';
+import { api } from '../api.ts';
+import { ApiError, isGone } from '../request.ts';
 import type { Verdict } from '../stage/probe.ts';
-import { notify } from '../ui/notices.tsx';
+import { notify, notifyFailure } from '../ui/notices.tsx';
 import { browserLanguages, type Preferences, usePreferences } from './preferences.ts';
 import { amend, changeTrail, closePanel, getCurrent, useFeed } from './store.ts';
 import { aheadOf, append, back, forward, keep, visit } from './trail.ts';
@@ -91,7 +92,7 @@ export async function startOver(): Promise<void> {
     skipped = [];
     restart(0);
   } catch (error) {
-    notify(messageOf(error));
+    notifyFailure(error);
   }
 }
 

@@ -1,29 +1,9 @@
 import { api } from '../api.ts';
 import { nameOf } from '../words.ts';
+import { readHistory, writeHistory } from './history.ts';
 import { begin, refill } from './queue.ts';
-import { amend, getCurrent, PAGES, type Stop, useFeed } from './store.ts';
-import { countView, restoreViews, sendViews, wasShown } from './views.ts';
-
-const HISTORY_KEY = 'homescroll.history';
-
-/** So that Previous still works after a reload. Storage may be full or forbidden, which costs only that. */
-function readHistory(): Stop[] {
-  try {
-    const stored: Stop[] = JSON.parse(sessionStorage.getItem(HISTORY_KEY) ?? '[]');
-    return stored.filter(({ id, url }) => Number.isInteger(id) && URL.canParse(url));
-  } catch {
-    return [];
-  }
-}
-
-function writeHistory(): void {
-  const seen = useFeed.getState().trail.items.filter(({ id }) => wasShown(id));
-  try {
-    sessionStorage.setItem(HISTORY_KEY, JSON.stringify(seen.map((stop) => ({ ...stop, verdict: undefined }))));
-  } catch {
-    // See readHistory.
-  }
-}
+import { amend, getCurrent, PAGES, useFeed } from './store.ts';
+import { countView, restoreViews, sendViews } from './views.ts';
 
 function followFeed(): void {
   const { panel } = useFeed.getState();
@@ -52,10 +32,10 @@ async function learnFeatures(): Promise<void> {
 }
 
 export async function startFeed(): Promise<void> {
-  const [, first, second] = location.pathname.split('/');
+  const [, page, id] = location.pathname.split('/');
   const items = readHistory();
-  restoreViews(items.map(({ id }) => id));
-  useFeed.setState({ trail: { items, cursor: items.length }, panel: PAGES.find((name) => name === first) });
+  restoreViews(items.map((site) => site.id));
+  useFeed.setState({ trail: { items, cursor: items.length }, panel: PAGES.find((name) => name === page) });
   useFeed.subscribe((now, before) => {
     if (now.trail !== before.trail || now.panel !== before.panel) followFeed();
     if (now.panel && !before.panel && !now.features) void learnFeatures();
@@ -65,6 +45,6 @@ export async function startFeed(): Promise<void> {
   window.addEventListener('online', reconnect);
 
   // One after the other, as each of two first requests would be given a visitor cookie of its own.
-  await begin(first === 's' ? second : undefined);
+  await begin(page === 's' ? id : undefined);
   await learnFeatures();
 }

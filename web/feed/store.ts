@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { EmptyReason, Features, FeedSite } from '../../api/types.ts';
-import type { ApiError } from '../api.ts';
+import type { ApiError } from '../request.ts';
 import type { Verdict } from '../stage/probe.ts';
 import { currentOf, type Trail } from './trail.ts';
 

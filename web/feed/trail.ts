@@ -28,7 +28,7 @@ export function append<T extends Item>({ items, cursor }: Trail<T>, more: T[]): 
 }
 
 /** If the current item goes, the one after it takes its place. */
-export function keep<T>({ items, cursor }: Trail<T>, isKept: (item: T, index: number) => boolean): Trail<T> {
+export function keep<T>({ items, cursor }: Trail<T>, isKept: (item: T) => boolean): Trail<T> {
   return { items: items.filter(isKept), cursor: items.slice(0, cursor).filter(isKept).length };
 }
 

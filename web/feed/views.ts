@@ -1,4 +1,5 @@
-import { api, isGone } from '../api.ts';
+import { api } from '../api.ts';
+import { isGone } from '../request.ts';
 
 const shown = new Set<number>();
 /** Kept until the server has them, or the sites would come round again. */

@@ -13,9 +13,9 @@ import {
 import { applyPreferences } from '../feed/queue.ts';
 import { closePanel, useFeed } from '../feed/store.ts';
 import { Action, Switch } from '../ui/controls.tsx';
+import { Progress } from '../ui/progress.tsx';
 import { useReply } from '../ui/use-reply.ts';
 import { compact, languageName, slugName, sourceName } from '../words.ts';
-import { Progress } from './site-list.tsx';
 
 const NAMERS = { topic: slugName, kind: slugName, language: languageName, source: sourceName };
 const SHOWN_AT_FIRST = 10;

@@ -6,10 +6,11 @@ import { setSaved } from '../feed/actions.ts';
 import { usePreferences } from '../feed/preferences.ts';
 import { Tool } from '../ui/controls.tsx';
 import { Message } from '../ui/message.tsx';
+import { Progress } from '../ui/progress.tsx';
 import { usePolling } from '../ui/use-polling.ts';
 import { useReply } from '../ui/use-reply.ts';
 import { compact, nameOf } from '../words.ts';
-import { Progress, SitePages, SiteRow } from './site-list.tsx';
+import { SitePages, SiteRow } from './site-list.tsx';
 
 const loadSaves = (offset: number): Promise<SitePage> => api.saves({ offset });
 const loadLeaders = (offset: number): Promise<SitePage> =>
@@ -44,7 +45,6 @@ function SavedRow({ site }: { site: Site }): ReactNode {
     if (!(await setSaved({ ...site, saved }, !saved))) setShownAsSaved(saved);
   }
 
-  const className = 'aria-pressed:text-accent aria-pressed:*:fill-current';
   return (
     <SiteRow
       site={{ ...site, saved }}
@@ -53,7 +53,7 @@ function SavedRow({ site }: { site: Site }): ReactNode {
           name={`Save ${nameOf(site)}`}
           icon={Bookmark}
           aria-pressed={saved}
-          className={className}
+          className="aria-pressed:text-accent aria-pressed:*:fill-current"
           onClick={toggle}
         />
       }

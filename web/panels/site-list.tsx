@@ -4,7 +4,8 @@ import type { Site, SitePage } from '../../api/types.ts';
 import { show } from '../feed/queue.ts';
 import { Action, OutLink } from '../ui/controls.tsx';
 import { House } from '../ui/house.tsx';
-import { type Reply, useReply } from '../ui/use-reply.ts';
+import { Progress } from '../ui/progress.tsx';
+import { useReply } from '../ui/use-reply.ts';
 import { addressOf, nameOf } from '../words.ts';
 
 export function SiteHeading({ site }: { site: Site }): ReactNode {
@@ -59,17 +60,6 @@ export function SiteRow({ site, text, aside }: { site: Site; text?: ReactNode; a
       </div>
       {aside}
     </li>
-  );
-}
-
-/** Stands in for a reply that has not come, or has failed. */
-export function Progress({ reply: { value, error, ask } }: { reply: Reply<unknown> }): ReactNode {
-  if (value && !error) return null;
-  return (
-    <div className="m-auto space-y-4 py-8 text-center text-sm text-soft">
-      <p role="status">{error ?? 'Looking…'}</p>
-      {error && <Action onClick={ask}>Try again</Action>}
-    </div>
   );
 }
 

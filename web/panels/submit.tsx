@@ -1,12 +1,14 @@
 import { CircleCheck, CircleX, LoaderCircle } from 'lucide-react';
 import { type ReactNode, useActionState, useState } from 'react';
 import type { Submission } from '../../api/types.ts';
-import { api, messageOf } from '../api.ts';
+import { api } from '../api.ts';
+import { messageOf } from '../request.ts';
 import { Action } from '../ui/controls.tsx';
+import { Progress } from '../ui/progress.tsx';
 import { usePolling } from '../ui/use-polling.ts';
 import { useReply } from '../ui/use-reply.ts';
 import { addressOf } from '../words.ts';
-import { Progress, SiteLink } from './site-list.tsx';
+import { SiteLink } from './site-list.tsx';
 
 const ICONS = {
   pending: <LoaderCircle className="mt-0.5 text-soft motion-safe:animate-spin" />,

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import { ApiError } from '../api.ts';
 import { countFilters, NO_FILTERS, usePreferences } from '../feed/preferences.ts';
 import { applyPreferences, refill, startOver } from '../feed/queue.ts';
 import { openPanel, useFeed } from '../feed/store.ts';
+import { ApiError } from '../request.ts';
 import { Action } from '../ui/controls.tsx';
 import { Message } from '../ui/message.tsx';
 import { usePolling } from '../ui/use-polling.ts';

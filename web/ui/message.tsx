@@ -3,7 +3,7 @@ import { Street } from './house.tsx';
 
 interface Props {
   title: string;
-  children?: ReactNode;
+  children: ReactNode;
   actions?: ReactNode;
 }
 

@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { create } from 'zustand';
+import { messageOf } from '../request.ts';
 
 interface Notice {
   text: string;
@@ -12,6 +13,7 @@ const useNotice = create<{ notice?: Notice }>(() => ({}));
 const dismiss = (): void => useNotice.setState({ notice: undefined });
 
 export const notify = (text: string, undo?: () => void): void => useNotice.setState({ notice: { text, undo } });
+export const notifyFailure = (error: unknown): void => notify(messageOf(error));
 
 export function undoLast(): void {
   const undo = useNotice.getState().notice?.undo;

@@ -15,6 +15,8 @@ interface Props {
 export function Sheet({ title, isTall, onClose, children }: Props): ReactNode {
   const ref = useRef<HTMLDialogElement>(null);
   const titleId = useId();
+  // Selecting text and letting go outside the panel also counts as a click on the backdrop.
+  const pressed = useRef<EventTarget>(null);
 
   useLayoutEffect(() => {
     const dialog = ref.current;
@@ -31,7 +33,10 @@ export function Sheet({ title, isTall, onClose, children }: Props): ReactNode {
       tabIndex={-1}
       aria-labelledby={titleId}
       onCancel={onClose}
-      onClick={({ target }) => target === ref.current && onClose()}
+      onPointerDown={({ target }) => {
+        pressed.current = target;
+      }}
+      onClick={({ target }) => target === ref.current && target === pressed.current && onClose()}
       className={`rise m-0 mt-auto flex max-h-[92dvh] w-full max-w-none flex-col overflow-clip rounded-t-3xl border-t border-line bg-paper text-ink shadow-2xl outline-none backdrop:bg-outline/45 md:mt-13 md:mr-2 md:ml-auto md:max-h-[calc(100dvh-3.75rem)] md:w-120 md:rounded-2xl md:border ${isTall ? 'h-dvh' : ''}`}
     >
       <div className="flex items-center justify-between gap-4 pt-4 pr-3 pb-2 pl-6 md:pt-5 md:pr-4">

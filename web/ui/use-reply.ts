@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useRef, useState } from 'react';
-import { messageOf } from '../api.ts';
+import { messageOf } from '../request.ts';
 
 export interface Reply<T> {
   /** The last answer, which stays while the next is awaited. */

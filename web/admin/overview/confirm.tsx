@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import type { CrawlCommand } from '../../../api/admin/types.ts';
 import { Action } from '../../ui/controls.tsx';
 import { Sheet } from '../../ui/sheet.tsx';
-import { numberIn } from '../figures.ts';
-import { Field, Trouble, useSending } from '../parts.tsx';
+import { Field, numberIn, useSending } from '../forms.tsx';
+import { Trouble } from '../parts.tsx';
 
 interface Props {
   command: 'cancel' | 'resume';

@@ -1,9 +1,8 @@
 import { ArrowUpRight, ChevronRight, Pause, Play, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Crawl, CrawlCommand } from '../../../api/admin/types.ts';
-import { messageOf } from '../../api.ts';
 import { OutLink, Tool } from '../../ui/controls.tsx';
-import { notify } from '../../ui/notices.tsx';
+import { notify, notifyFailure } from '../../ui/notices.tsx';
 import { counted, sourceName } from '../../words.ts';
 import { admin } from '../api.ts';
 import { ago, dollars, whole } from '../figures.ts';
@@ -30,7 +29,7 @@ export function CrawlRow({ crawl, startsUnfolded, onChange }: Props): ReactNode 
   const { workflowId, state, isOpen, notes, funnel, llm, temporalUrl } = crawl;
   const name = sourceName(crawl.label);
   const [isUnfolded, setIsUnfolded] = useState(startsUnfolded);
-  const [asking, ask] = useState<'cancel' | 'resume'>();
+  const [confirming, setConfirming] = useState<'cancel' | 'resume'>();
   const [candidates = 0, checked = 0] = funnel.steps.map(({ count }) => count);
   const accepted = funnel.steps.at(-1)?.count ?? 0;
   const needsOperator = state === 'stalled' || state === 'failed';
@@ -38,10 +37,10 @@ export function CrawlRow({ crawl, startsUnfolded, onChange }: Props): ReactNode 
   async function send(command: CrawlCommand, llmBudget?: number): Promise<void> {
     await admin.command(workflowId, command, llmBudget);
     notify(`${DONE[command]} ${name}.`);
-    ask(undefined);
+    setConfirming(undefined);
     onChange();
   }
-  const sendNow = (command: CrawlCommand): unknown => send(command).catch((error) => notify(messageOf(error)));
+  const sendNow = (command: CrawlCommand): Promise<void> => send(command).catch(notifyFailure);
 
   return (
     <li className="border-t border-line py-3">
@@ -82,12 +81,12 @@ export function CrawlRow({ crawl, startsUnfolded, onChange }: Props): ReactNode 
               <Tool
                 name={`Resume ${name}`}
                 icon={Play}
-                onClick={() => (needsOperator ? ask('resume') : sendNow('resume'))}
+                onClick={() => (needsOperator ? setConfirming('resume') : sendNow('resume'))}
               />
             ) : (
               <Tool name={`Pause ${name}`} icon={Pause} onClick={() => sendNow('pause')} />
             )}
-            <Tool name={`Cancel ${name}`} icon={X} onClick={() => ask('cancel')} />
+            <Tool name={`Cancel ${name}`} icon={X} onClick={() => setConfirming('cancel')} />
           </div>
         )}
       </div>
@@ -121,7 +120,15 @@ export function CrawlRow({ crawl, startsUnfolded, onChange }: Props): ReactNode 
           </p>
         </div>
       )}
-      {asking && <Confirm command={asking} name={name} cause={notes[0]} send={send} onClose={() => ask(undefined)} />}
+      {confirming && (
+        <Confirm
+          command={confirming}
+          name={name}
+          cause={notes[0]}
+          send={send}
+          onClose={() => setConfirming(undefined)}
+        />
+      )}
     </li>
   );
 }

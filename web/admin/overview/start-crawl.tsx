@@ -1,13 +1,13 @@
 import { type ReactNode, useState } from 'react';
 import type { CrawlList } from '../../../api/admin/types.ts';
-import { ApiError } from '../../api.ts';
+import { ApiError } from '../../request.ts';
 import { Action } from '../../ui/controls.tsx';
 import { notify } from '../../ui/notices.tsx';
 import { Sheet } from '../../ui/sheet.tsx';
 import { sourceName } from '../../words.ts';
 import { admin } from '../api.ts';
-import { numberIn } from '../figures.ts';
-import { Field, Trouble, useSending } from '../parts.tsx';
+import { Field, numberIn, useSending } from '../forms.tsx';
+import { Trouble } from '../parts.tsx';
 
 interface Props {
   sources: CrawlList['sources'];
@@ -84,25 +84,29 @@ function SourceField({ sources }: Pick<Props, 'sources'>): ReactNode {
   );
 }
 
-const ListFields = (): ReactNode => (
-  <>
-    <label>
-      <span className="label mb-2 block">Addresses, one to a line</span>
-      <textarea name="addresses" rows={5} spellCheck={false} className="field block h-auto rounded-2xl py-3" />
-    </label>
-    <label>
-      <span className="label mb-2 block">Or a file: CSV, OPML, JSON, bookmarks…</span>
-      <input
-        type="file"
-        name="file"
-        className="w-full rounded-full text-sm text-soft file:mr-3 file:h-10 file:cursor-pointer file:rounded-full file:border file:border-line file:bg-card file:px-4 file:font-medium file:text-ink"
-      />
-    </label>
-  </>
-);
+function ListFields(): ReactNode {
+  return (
+    <>
+      <label>
+        <span className="label mb-2 block">Addresses, one to a line</span>
+        <textarea name="addresses" rows={5} spellCheck={false} className="field block h-auto rounded-2xl py-3" />
+      </label>
+      <label>
+        <span className="label mb-2 block">Or a file: CSV, OPML, JSON, bookmarks…</span>
+        <input
+          type="file"
+          name="file"
+          className="w-full rounded-full text-sm text-soft file:mr-3 file:h-10 file:cursor-pointer file:rounded-full file:border file:border-line file:bg-card file:px-4 file:font-medium file:text-ink"
+        />
+      </label>
+    </>
+  );
+}
 
 function listIn(form: FormData): File {
-  const [file, typed] = [form.get('file') as File, String(form.get('addresses')).trim()];
-  if (!file.name === !typed) throw new ApiError('invalid-input', 'Give either addresses or a file.');
-  return typed ? new File([typed], 'pasted.txt') : file;
+  const file = form.get('file') as File;
+  const typed = String(form.get('addresses')).trim();
+  if (file.name && !typed) return file;
+  if (typed && !file.name) return new File([typed], 'pasted.txt');
+  throw new ApiError('invalid-input', 'Give either addresses or a file.');
 }

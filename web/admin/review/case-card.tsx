@@ -4,7 +4,7 @@ import type { Case, Verdict } from '../../../api/admin/types.ts';
 import { Action, OutLink } from '../../ui/controls.tsx';
 import { House } from '../../ui/house.tsx';
 import { addressOf, nameOf, slugName, sourceName } from '../../words.ts';
-import { oddsOf, VERDICTS } from './words.ts';
+import { judgeOf, standingOf } from './words.ts';
 
 const CHOICES: { verdict: Verdict; name: string; key: string; icon: LucideIcon; effect: string }[] = [
   { verdict: 'personal', name: 'Personal', key: 'P', icon: Check, effect: 'In the feed, whatever its votes' },
@@ -71,8 +71,7 @@ export function CaseCard({ it, decide }: { it: Case; decide(verdict: Verdict | n
 }
 
 function Facts({ it }: { it: Case }): ReactNode {
-  const { verdict, reason, lapse, reports, score, source, classifiedBy, adult } = it;
-  const byModel = classifiedBy?.startsWith('model') || reason === 'unclassifiable';
+  const { lapse, reports, score, source, adult } = it;
   const warnings = [
     ...Object.entries(reports).map(([name, count]) => `${slugName(name)} × ${count}`),
     score < 0 && `Votes −${-score}`,
@@ -80,18 +79,12 @@ function Facts({ it }: { it: Case }): ReactNode {
     adult && 'Marked adult',
   ];
   const facts = [
-    verdict
-      ? `Your decision: ${VERDICTS[verdict]}`
-      : reason
-        ? `Rejected: ${reason}`
-        : classifiedBy
-          ? 'Accepted'
-          : 'Imported',
-    byModel ? `Model: ${oddsOf(it)}` : /^(llm|simhash)/.test(classifiedBy ?? '') && 'Judged by the LLM',
+    standingOf(it),
+    judgeOf(it),
     score > 0 && `Votes +${score}`,
     source && `Found via ${sourceName(source)}`,
   ];
-  const chips = (texts: (string | false | null)[], look: string): ReactNode =>
+  const chips = (texts: (string | false | null | undefined)[], look: string): ReactNode =>
     texts.map(
       (text) =>
         text && (

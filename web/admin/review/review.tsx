@@ -1,16 +1,16 @@
 import { Search } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent } from 'react';
-import type { QueueName } from '../../../api/admin/types.ts';
 import { House } from '../../ui/house.tsx';
 import { Message } from '../../ui/message.tsx';
 import { undoLast } from '../../ui/notices.tsx';
 import { addressOf, nameOf } from '../../words.ts';
 import { admin } from '../api.ts';
 import { whole } from '../figures.ts';
-import { Trouble, useSending } from '../parts.tsx';
+import { useSending } from '../forms.tsx';
+import { Trouble } from '../parts.tsx';
 import { CaseCard } from './case-card.tsx';
 import { type Desk, useReview } from './use-review.ts';
-import { gistOf, QUEUES } from './words.ts';
+import { gistOf, QUEUE_NAMES, QUEUES } from './words.ts';
 
 export function Review(): ReactNode {
   const desk = useReview();
@@ -23,29 +23,28 @@ export function Review(): ReactNode {
   });
   if (!review) return <Trouble>{error}</Trouble>;
   const { queue, cases, counts, countLimit } = review;
+  // Without an LLM there is never a dispute.
+  const tabs = QUEUE_NAMES.filter((name) => name !== 'disputed' || name === queue || counts[name] > 0);
 
   return (
     <>
       <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-3">
         <div className="flex flex-wrap gap-1 max-sm:grid max-sm:w-full max-sm:grid-cols-2 max-sm:*:justify-between">
-          {(Object.keys(QUEUES) as QueueName[])
-            // Without an LLM there is never a dispute.
-            .filter((name) => name !== 'disputed' || name === queue || counts[name] > 0)
-            .map((name) => (
-              <button
-                key={name}
-                type="button"
-                className="tab"
-                aria-pressed={name === queue}
-                onClick={() => desk.open(name)}
-              >
-                {QUEUES[name].name}{' '}
-                <span className="font-normal tabular-nums">
-                  {whole(counts[name])}
-                  {counts[name] === countLimit && '+'}
-                </span>
-              </button>
-            ))}
+          {tabs.map((name) => (
+            <button
+              key={name}
+              type="button"
+              className="tab"
+              aria-pressed={name === queue}
+              onClick={() => desk.open(name)}
+            >
+              {QUEUES[name].name}{' '}
+              <span className="font-normal tabular-nums">
+                {whole(counts[name])}
+                {counts[name] === countLimit && '+'}
+              </span>
+            </button>
+          ))}
         </div>
         <form onSubmit={lookUp.onSubmit} className="relative w-full lg:w-72">
           <Search className="pointer-events-none absolute top-1/2 left-3.5 -translate-y-1/2 text-soft" />

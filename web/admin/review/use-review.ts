@@ -1,11 +1,10 @@
 import { useRef, useState } from 'react';
 import type { Case, QueueName, Review, Verdict } from '../../../api/admin/types.ts';
-import { messageOf } from '../../api.ts';
-import { notify } from '../../ui/notices.tsx';
+import { notify, notifyFailure } from '../../ui/notices.tsx';
 import { useReply } from '../../ui/use-reply.ts';
 import { nameOf } from '../../words.ts';
 import { admin } from '../api.ts';
-import { QUEUES, VERDICTS } from './words.ts';
+import { QUEUE_NAMES, VERDICTS } from './words.ts';
 
 export interface Desk {
   /** The queue that `cases` are from, once any has loaded. */
@@ -33,11 +32,11 @@ export function useReview(): Desk {
     select(next);
   }
 
-  async function decide(it: Case, verdict: Verdict | null): Promise<void> {
+  async function decideAndMoveOn(it: Case, verdict: Verdict | null): Promise<void> {
     const stays = place < 0 || (review?.queue === 'decided' && verdict !== null);
     await record(it, verdict, stays ? { ...it, verdict } : (cases[place + 1] ?? cases[place - 1]));
     notify(`${verdict ? VERDICTS[verdict] : 'Undecided'}: ${nameOf(it)}`, () =>
-      record(it, it.verdict, it).catch(report),
+      record(it, it.verdict, it).catch(notifyFailure),
     );
   }
 
@@ -56,8 +55,8 @@ export function useReview(): Desk {
       // A second press must not fall on a case that the operator has yet to see.
       if (!current || isDeciding.current) return;
       isDeciding.current = true;
-      decide(current, verdict)
-        .catch(report)
+      decideAndMoveOn(current, verdict)
+        .catch(notifyFailure)
         .finally(() => {
           isDeciding.current = false;
         });
@@ -65,15 +64,12 @@ export function useReview(): Desk {
   };
 }
 
-const report = (error: unknown): void => notify(messageOf(error));
-
 /** The queue that the address names. If it names none, it is given the first that has anything waiting. */
 async function load(): Promise<Review & { queue: QueueName }> {
-  const names = Object.keys(QUEUES) as QueueName[];
-  let queue = names.find((name) => name === new URLSearchParams(location.search).get('queue'));
+  let queue = QUEUE_NAMES.find((name) => name === new URLSearchParams(location.search).get('queue'));
   if (!queue) {
     const { counts } = await admin.review('reported');
-    queue = names.find((name) => name !== 'decided' && counts[name] > 0) ?? 'reported';
+    queue = QUEUE_NAMES.find((name) => name !== 'decided' && counts[name] > 0) ?? 'reported';
     history.replaceState(null, '', `?queue=${queue}`);
   }
   return { ...(await admin.review(queue)), queue };

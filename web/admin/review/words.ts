@@ -8,6 +8,7 @@ export const QUEUES: Record<QueueName, { name: string; holds: string }> = {
   disputed: { name: 'Disputed', holds: 'Pages on which the LLM contradicted a confident built-in model.' },
   decided: { name: 'Decided', holds: 'Your decisions, latest first. Any can be changed or taken back.' },
 };
+export const QUEUE_NAMES = Object.keys(QUEUES) as QueueName[];
 
 export const VERDICTS: Record<Verdict, string> = {
   personal: 'Personal',
@@ -15,8 +16,22 @@ export const VERDICTS: Record<Verdict, string> = {
   hidden: 'Hidden',
 };
 
-export const oddsOf = ({ personalScore }: Case): string | undefined =>
-  personalScore === null ? undefined : `${Math.round(100 * personalScore)}% personal`;
+/** How likely the model thought the site to be personal. */
+const oddsOf = ({ personalScore }: Case): string | undefined =>
+  personalScore === null ? undefined : `${Math.round(100 * personalScore)}%`;
+
+export function standingOf({ verdict, reason, classifiedBy }: Case): string {
+  if (verdict) return `Your decision: ${VERDICTS[verdict]}`;
+  if (reason) return `Rejected: ${reason}`;
+  return classifiedBy ? 'Accepted' : 'Imported';
+}
+
+export function judgeOf(it: Case): string | undefined {
+  const odds = oddsOf(it);
+  const isByModel = it.classifiedBy?.startsWith('model') || it.reason === 'unclassifiable';
+  if (isByModel) return odds && `Model: ${odds} personal`;
+  return /^(llm|simhash)/.test(it.classifiedBy ?? '') ? 'Judged by the LLM' : undefined;
+}
 
 /** What a list has room to say of why a case is in it. */
 export function gistOf(it: Case, queue: QueueName): string | undefined {
@@ -26,5 +41,6 @@ export function gistOf(it: Case, queue: QueueName): string | undefined {
   }
   if (queue === 'downvoted') return `−${-it.score}`;
   if (queue === 'decided') return it.verdict ? VERDICTS[it.verdict] : undefined;
-  return queue === 'doubtful' ? oddsOf(it)?.split(' ')[0] : it.reason ? 'Rejected' : 'Accepted';
+  if (queue === 'doubtful') return oddsOf(it);
+  return it.reason ? 'Rejected' : 'Accepted';
 }
