@@ -40,7 +40,8 @@ const tuning = z.strictObject({
   // For each live worker.
   shardsInFlight: count(400, 4),
   shardSize: count(100_000, 10_000),
-  shardsPerRun: count(1_000, 200),
+  // Also the most that run at once. Temporal usually calls for a new run sooner, as the history grows.
+  shardsPerRun: count(1_000, 1_000),
 });
 
 const input = z

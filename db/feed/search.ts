@@ -20,6 +20,8 @@ const HEADLINE = `StartSel=${MATCH_MARK}, StopSel=${MATCH_MARK}, MaxFragments=1,
 
 // Ranking reads each site's words, so a common word is ranked among this many matches of each kind.
 const RANKED = 500;
+// The index does not know where words stand, so many sites may be read for each that has a phrase.
+const RANKED_FOR_PHRASE = 60;
 // How many matches are tried against the rest of the scope to find those.
 const TRIED = 5_000;
 // An index of the words in host names would slow every import, so this many of the newest sites are read instead.
@@ -37,11 +39,12 @@ export function searchSites(db: Db, search: Search, scope: Scope, { limit, offse
   });
   // A query of nothing but exclusions, which querytree gives as T, would read the whole index.
   const wanted = sql.join([sql`querytree(${query}) not in ('T', '')`, ...labelled], sql` and `);
+  const ranked = text.includes('"') ? RANKED_FOR_PHRASE : RANKED;
   const matches = (column: string): RawBuilder<unknown> => sql`(
     select site_id, words from (
       select site_id, words from site_words where ${sql.ref(column)} @@ ${query} and ${wanted} limit ${TRIED}
     ) tried
-    where (select ${inScope(scope)} from sites s where id = site_id) limit ${RANKED})`;
+    where (select ${inScope(scope)} from sites s where id = site_id) limit ${ranked})`;
 
   return db.transaction().execute(async (tx) => {
     // Under a limit, the planner would gamble on meeting matches early in a scan of the table.

@@ -40,7 +40,7 @@ export async function startProduct(web: BenchWeb, env = {}) {
 /** A corpus holds parked domains and the like, which are told apart only once they have been fetched and read. */
 const READ = ['not-personal', 'default-page', 'parked', 'soft-404', 'noindex', 'bot-wall', 'server-error', 'empty'];
 
-const countsOf = ({ accepted, rejected }) => ({
+export const countsOf = ({ accepted, rejected }) => ({
   dead: rejected['no-such-host'] ?? 0,
   gone: rejected['not-found'] ?? 0,
   pdf: rejected['not-html'] ?? 0,

@@ -1,10 +1,12 @@
 // `homescroll serve` over generated sites, for timing its API.
 import assert from 'node:assert/strict';
+import { availableParallelism } from 'node:os';
 import pg from 'pg';
 import { createHomescroll } from '../support/homescroll.ts';
 import { quantile, range } from './report.ts';
 
 const REQUESTS = 100;
+const SLICE = 10_000;
 
 export async function serveIndex(cleanup: AsyncDisposableStack) {
   const homescroll = cleanup.adopt(createHomescroll({ HOMESCROLL_RATE_LIMIT: 'off' }), (it) => it.dispose());
@@ -21,22 +23,39 @@ export async function serveIndex(cleanup: AsyncDisposableStack) {
     return body;
   }
 
+  /** Runs a statement on each slice of a range, given as $1 and $2, on every core. */
+  async function inSlices(first: number, last: number, statement: string) {
+    const starts = range(Math.ceil((last - first + 1) / SLICE))
+      .map((n) => first + n * SLICE)
+      .values();
+    const work = async () => {
+      for (const start of starts) await pool.query(statement, [start, Math.min(start + SLICE - 1, last)]);
+    };
+    await Promise.all(range(availableParallelism()).map(work));
+  }
+
   return {
     homescroll,
     pool,
     get,
 
+    inSlices,
+
     /** Sources, languages, kinds and topics are skewed as real ones are, and a fifth of the sites refuse framing. */
-    addSites: (first: number, last: number) =>
-      pool.query(`
+    addSites: (first: number, last: number, title = 'words(4)') =>
+      inSlices(
+        first,
+        last,
+        `
         with added as (
           insert into sites (key, url, source, title, language, kind, topics, frame_policy)
           select lpad(to_hex(n), 32, '0')::uuid, 'https://site' || n || '.test/', 'source' || floor(50 ^ random()),
-            words(4), 'l' || floor(50 ^ random()), 'kind' || floor(10 ^ random()),
+            ${title}, 'l' || floor(50 ^ random()), 'kind' || floor(10 ^ random()),
             array['topic' || floor(30 ^ random())], case when random() < 0.2 then '''none''' end
-          from generate_series(${first}, ${last}) n returning id, source
+          from generate_series($1::integer, $2) n returning id, source
         )
-        insert into imported_sources select id, source from added`),
+        insert into imported_sources select id, source from added`,
+      ),
 
     /** From now on, requests come from a visitor who has seen `count` sites. */
     async haveSeen(count: number) {

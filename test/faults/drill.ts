@@ -48,7 +48,7 @@ const FAULTS: Record<string, (stage: Stage, release: () => void) => Promise<void
 
   async 'DNS is cut'({ web, progress }, release) {
     const { answer } = web.dns;
-    web.dns.answer = () => 'servfail';
+    web.dns.answer = () => 'silence';
     release();
     await until('the crawl waits for DNS', async () => /DNS|resolver/.test((await progress())?.message ?? ''));
     web.dns.answer = answer;
@@ -58,7 +58,8 @@ const FAULTS: Record<string, (stage: Stage, release: () => void) => Promise<void
     let calls = 0;
     llm.reply = () => (calls++ < 3 ? failure(429, 'Slow down.', { 'retry-after': '1' }) : failure(402, 'No credit.'));
     release();
-    await until('the crawl stalls for credit', async () => (await progress())?.state === 'stalled');
+    // To get this far, it must have waited out the rate limit by itself.
+    await until('the crawl stalls for credit', async () => /out of credit/.test((await progress())?.message ?? ''));
     llm.reply = () => undefined;
     await handle.signal('resume');
   },

@@ -27,11 +27,9 @@ await contend(async (urls, counts) => {
     requestHandler({ response, body }) {
       if (response.statusCode === 404) return void counts.gone++;
       counts.pages++;
-      try {
-        turndown.turndown(body.toString());
-      } catch {
-        // Turndown throws on framesets.
-      }
+      const html = body.toString();
+      // Turndown throws on framesets.
+      if (!/<frameset/i.test(html)) turndown.turndown(html);
     },
     failedRequestHandler(_, { message }) {
       counts[

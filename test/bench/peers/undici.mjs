@@ -3,7 +3,8 @@ import { connect, createSecureContext } from 'node:tls';
 import { Client } from 'undici';
 import { contend, lookup } from './contest.mjs';
 
-const secureContext = createSecureContext();
+// The product's own groups, without the post-quantum one, or this would be no floor.
+const secureContext = createSecureContext({ ecdhCurve: 'X25519:P-256:P-384:P-521' });
 
 async function visit(url) {
   const [address] = await lookup(url.hostname);

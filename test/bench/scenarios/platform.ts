@@ -1,7 +1,7 @@
 // Whether one rate-limited platform, with 30% of the hosts, holds up the others.
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { startProduct } from '../product.ts';
+import { countsOf, startProduct } from '../product.ts';
 import { percent, range } from '../report.ts';
 import { platformHost, siteHost } from '../web/plan.ts';
 import { startBenchWeb } from '../web/start.ts';
@@ -20,12 +20,16 @@ export async function platform({ corpus, set, size = 10_000 }) {
       await sleep(500);
       const [settled] = await product.homescroll.query(`
         select count(*) filter (where platform <> 'platform.home.arpa') as others,
-          count(*) filter (where platform <> 'platform.home.arpa' and reason = 'no-such-host') as dead,
           count(*) filter (where platform = 'platform.home.arpa' and reason is distinct from 'no-such-host') as platform
         from candidates where status <> 'pending'`);
       if (settled.others < others.length) continue;
-      assert.equal(settled.dead, web.list(others).expected.dead);
-      return { seconds: Number(((performance.now() - began) / 1000).toFixed(1)), 'of the platform': settled.platform };
+      const seconds = Number(((performance.now() - began) / 1000).toFixed(1));
+      const [{ outcomes }] = await product.homescroll.query(`
+        select json_object_agg(outcome, count) as outcomes from (
+          select coalesce(reason, status) as outcome, count(*) from candidates
+          where platform <> 'platform.home.arpa' group by 1) counted`);
+      assert.deepEqual(countsOf({ accepted: outcomes.accepted, rejected: outcomes }), web.list(others).expected);
+      return { seconds, 'of the platform': settled.platform };
     }
   }
 

@@ -20,7 +20,7 @@ export async function random({ size = 10_000_000 }) {
     [1, size / 10],
     [size / 10 + 1, size],
   ]) {
-    await index.addSites(first, last);
+    await index.addSites(first, last, "'The home page of site ' || n");
     await index.pool.query('vacuum analyze');
     await index.pool.query('checkpoint');
     if (first === 1) await index.haveSeen(5_000);

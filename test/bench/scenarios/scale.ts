@@ -8,7 +8,8 @@ import { siteHost } from '../web/plan.ts';
 import { startBenchWeb } from '../web/start.ts';
 
 export async function scale({ corpus, set, size = 100_000 }) {
-  await using web = await startBenchWeb({ corpus });
+  // As on the real web, where whatever is kept of each chain adds up.
+  await using web = await startBenchWeb({ corpus, intermediate: true });
   const table = {};
   for (const count of [size / 10, size]) {
     await using product = await startProduct(web, set);

@@ -1,9 +1,6 @@
 // Search over sites of 120 words each.
 import assert from 'node:assert/strict';
-import { range } from '../report.ts';
 import { serveIndex } from '../served-index.ts';
-
-const SLICE = 10_000;
 
 // Most differ from one request to the next, so that no one query is all that is cached.
 const QUERIES = {
@@ -20,14 +17,12 @@ export async function search({ size = 1_000_000 }) {
   await using cleanup = new AsyncDisposableStack();
   const index = await serveIndex(cleanup);
   await index.addSites(1, size);
-  const slices = range(Math.ceil(size / SLICE)).values();
-  const addTexts = async () => {
-    for (const n of slices) {
-      await index.pool.query(`insert into site_contents (site_id, markdown, text, signals, links)
-        select id, '', words(120), '{}', '{}' from sites where id > ${n * SLICE} and id <= ${(n + 1) * SLICE}`);
-    }
-  };
-  await Promise.all([addTexts(), addTexts()]);
+  await index.inSlices(
+    1,
+    size,
+    `insert into site_contents (site_id, markdown, text, signals, links)
+     select id, '', words(120), '{}', '{}' from sites where id between $1 and $2`,
+  );
   await index.pool.query('vacuum analyze');
   await index.pool.query('checkpoint');
 

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -9,11 +9,13 @@ import { expectedCounts, HOSTS } from './plan.ts';
 export type BenchWeb = Awaited<ReturnType<typeof startBenchWeb>>;
 export type List = ReturnType<BenchWeb['list']>;
 
-/** `platformRate` is the requests a second that the platform allows. */
-export async function startBenchWeb({ corpus, latencyMs = 100, platformRate = 20 }) {
+/** `platformRate` is the requests a second that the platform allows. `intermediate` lengthens the certificate chain. */
+export async function startBenchWeb({ corpus, latencyMs = 100, platformRate = 20, intermediate = false }) {
   const folder = mkdtempSync(join(tmpdir(), 'homescroll-bench-'));
   const authority = issueCertificate(folder, 'authority');
-  issueCertificate(folder, 'sites', { hosts: HOSTS, issuer: 'authority' });
+  const chain = intermediate && issueCertificate(folder, 'intermediate', { issuer: 'authority' });
+  const sites = issueCertificate(folder, 'sites', { hosts: HOSTS, issuer: chain ? 'intermediate' : 'authority' });
+  if (chain) appendFileSync(sites.path, chain.cert);
   const settings = JSON.stringify({ folder, corpus, latencyMs, platformRate });
   const server = start(process.execPath, [fileURLToPath(new URL('server.ts', import.meta.url)), settings]);
   const [, port, dns] = await server.says(/port (\d+), dns (\S+)\n/);
