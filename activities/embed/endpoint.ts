@@ -1,6 +1,7 @@
-import OpenAI from 'openai';
+import { APIError } from 'openai/error';
 import { z } from 'zod';
 import { DIMENSIONS } from '../../db/embeddings.ts';
+import { openAiClient } from '../runtime/openai-client.ts';
 import { type Embedder, unitVector } from './embedder.ts';
 
 export interface Endpoint {
@@ -15,30 +16,23 @@ const REFUSALS = [400, 413, 422];
 
 const Reply = z.object({ data: z.array(z.object({ index: z.int(), embedding: z.array(z.number()).min(1) })) });
 
-const isRefusal = (error: unknown): boolean => error instanceof OpenAI.APIError && REFUSALS.includes(error.status);
+const isRefusal = (error: unknown): boolean => error instanceof APIError && REFUSALS.includes(error.status);
 
 /** Any server that speaks OpenAI's embeddings API. */
 export function endpointEmbedder({ baseUrl, apiKey, model }: Endpoint): Embedder {
-  const client = new OpenAI({
-    baseURL: baseUrl,
-    // The client insists on a key, and would otherwise send the environment's OpenAI credentials to this server.
-    apiKey: apiKey ?? 'none',
-    organization: null,
-    project: null,
-    timeout: 120_000,
-    logLevel: 'off',
-  });
+  const client = openAiClient({ baseURL: baseUrl, apiKey, timeout: 120_000 });
 
   let dimensions: number | undefined = DIMENSIONS;
 
   /** A model of one fixed size may refuse to be told a size, even its own. */
   async function create(input: string[], signal?: AbortSignal): Promise<unknown> {
+    const { embeddings } = await client;
     const body = { model, input, encoding_format: 'float' as const };
     try {
-      return await client.embeddings.create({ ...body, dimensions }, { signal });
+      return await embeddings.create({ ...body, dimensions }, { signal });
     } catch (error) {
       if (!dimensions || !isRefusal(error)) throw error;
-      const reply = await client.embeddings.create(body, { signal });
+      const reply = await embeddings.create(body, { signal });
       dimensions = undefined;
       return reply;
     }
@@ -87,7 +81,7 @@ export function endpointEmbedder({ baseUrl, apiKey, model }: Endpoint): Embedder
         signal,
       ).catch((error) => {
         // A server may echo the key, and failures go into history.
-        if (!apiKey || !(error instanceof OpenAI.APIError)) throw error;
+        if (!apiKey || !(error instanceof APIError)) throw error;
         throw new Error(error.message.replaceAll(apiKey, '[hidden]'));
       }),
   };

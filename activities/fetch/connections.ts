@@ -11,6 +11,7 @@ const CONNECT_TIMEOUT_MS = 5_000;
 const NEXT_ADDRESS_AFTER_MS = 2_000;
 // Long enough to carry the page after its robots.txt, short enough that open sockets stay few.
 const IDLE_MS = 1_000;
+// Made once, as each new error records a stack.
 const CLOSED = new Error('The connection was given up.');
 
 /** One connection to one origin. undici's own pools would outlive their use, over millions of origins. */
@@ -74,7 +75,7 @@ export class Connection {
   }
 
   close(): void {
-    this.#client.destroy(() => {});
+    this.#client.destroy(CLOSED, () => {});
     this.#socket?.destroy(CLOSED);
   }
 

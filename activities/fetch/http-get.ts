@@ -130,7 +130,7 @@ function keptHeaders(all: Response['headers']): Headers {
   for (const name of KEPT_HEADERS) {
     const value = all[name];
     if (value === undefined) continue;
-    const values = [value].flat();
+    const values = typeof value === 'string' ? [value] : value;
     // Browsers refuse these too.
     if ((name === 'location' || name === 'content-disposition') && new Set(values).size > 1) {
       throw new MalformedReply(`its ${name} headers disagree`);

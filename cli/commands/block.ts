@@ -2,7 +2,7 @@ import { blockDomain, blockedDomains, readExclusions, unblockDomain } from '../.
 import { parseDomain, subjectOf } from '../../db/patterns.ts';
 import { UserError } from '../launcher/user-error.js';
 import { counted, say } from '../output/terminal.ts';
-import { connectDatabase } from '../services/connect.ts';
+import { connectDatabase } from '../services/connect-database.ts';
 import { readServiceSettings } from '../settings/services.ts';
 
 export async function block(typed: string[]): Promise<void> {

@@ -3,7 +3,7 @@ import { pauseSignal, resumeSignal, retryFailedSignal } from '../../workflows/me
 import { runningCrawls, workflowStatus } from '../crawls/running.ts';
 import { UserError } from '../launcher/user-error.js';
 import { printable } from '../output/terminal.ts';
-import { connectTemporal } from '../services/connect.ts';
+import { connectTemporal } from '../services/connect-temporal.ts';
 import { readServiceSettings } from '../settings/services.ts';
 
 export function pause(workflowIds: string[]): Promise<void> {

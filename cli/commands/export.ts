@@ -8,7 +8,7 @@ import { candidatesCsv } from '../output/candidates-csv.ts';
 import { FLAT_FILES, render, type Site, TEXT_FORMATS } from '../output/export-formats.ts';
 import { saveFiles } from '../output/save-files.ts';
 import { printAll } from '../output/terminal.ts';
-import { connectDatabase } from '../services/connect.ts';
+import { connectDatabase } from '../services/connect-database.ts';
 import { readPublicUrl } from '../settings/api.ts';
 import { readServiceSettings } from '../settings/services.ts';
 

@@ -5,7 +5,7 @@ import { openFlatFolder } from '../flat/folder.ts';
 import { listNamed } from '../list-input.ts';
 import { BadRows } from '../output/bad-rows.ts';
 import { count, counted, say } from '../output/terminal.ts';
-import { connectDatabase } from '../services/connect.ts';
+import { connectDatabase } from '../services/connect-database.ts';
 import { readServiceSettings } from '../settings/services.ts';
 
 export async function importList(file: string, options: { column?: string; tag?: string }): Promise<void> {

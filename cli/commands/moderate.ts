@@ -4,7 +4,7 @@ import { readCase } from '../../db/admin/review.ts';
 import { reportedSites } from '../../db/feed/reports.ts';
 import { UserError } from '../launcher/user-error.js';
 import { say } from '../output/terminal.ts';
-import { connectDatabase } from '../services/connect.ts';
+import { connectDatabase } from '../services/connect-database.ts';
 import { readServiceSettings } from '../settings/services.ts';
 
 const MAX_LISTED = 1_000;

@@ -8,7 +8,7 @@ import { UserError } from '../launcher/user-error.js';
 import { serveMetrics } from '../metrics-server.ts';
 import { createLog } from '../output/log.ts';
 import { say } from '../output/terminal.ts';
-import { connectDatabase } from '../services/connect.ts';
+import { connectDatabase } from '../services/connect-database.ts';
 import { readAdminToken, readTemporalUiUrl } from '../settings/api.ts';
 import { readServiceSettings } from '../settings/services.ts';
 import { checkTemporal } from '../temporal-health.ts';

@@ -10,7 +10,7 @@ import type { Db } from '../../db/database.ts';
 import { dropAdopted } from '../../db/trainings.ts';
 import { UserError } from '../launcher/user-error.js';
 import { count, percent } from '../output/terminal.ts';
-import { connectDatabase } from '../services/connect.ts';
+import { connectDatabase } from '../services/connect-database.ts';
 import { readServiceSettings } from '../settings/services.ts';
 
 interface Options {

@@ -29,7 +29,7 @@ export async function launch(main) {
       return;
     }
     stopWithParent();
-    module.enableCompileCache();
+    cacheCompiledCode();
     await prepareCheckout();
     await main();
   } catch (error) {
@@ -45,6 +45,13 @@ export async function launch(main) {
  */
 function rerunUnder(node) {
   return follow(spawn(node, process.argv.slice(1), { stdio: ['inherit', 'inherit', 'inherit', 'ipc'] }));
+}
+
+/** @returns {void} */
+function cacheCompiledCode() {
+  const { directory } = module.enableCompileCache();
+  // Threads and child processes know of the cache only by this.
+  if (directory) process.env.NODE_COMPILE_CACHE ??= directory;
 }
 
 /**

@@ -5,7 +5,9 @@ import { runStep } from '../../cli/launcher/child.js';
 import { isRoot } from '../../cli/launcher/folders.js';
 import { findOnPath } from '../../cli/launcher/programs.js';
 
-const onPath = () => ['chromium', 'chromium-browser', 'google-chrome'].flatMap(findOnPath)[0];
+// The same engine without a browser's windows, which are most of what a new visitor costs.
+const SHELL = 'chromium-headless-shell';
+const onPath = () => [SHELL, 'chromium', 'chromium-browser', 'google-chrome'].flatMap(findOnPath)[0];
 
 /** Finds a Chromium, or else installs Debian's or Playwright's. */
 export async function provideChromium() {
@@ -13,7 +15,7 @@ export async function provideChromium() {
   if (found) return found;
   if (isRoot && existsSync('/etc/debian_version')) {
     const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
-    await runStep('Installing Chromium', ['sh', '-c', 'apt-get update && apt-get install -y chromium'], { env });
+    await runStep('Installing Chromium', ['sh', '-c', `apt-get update && apt-get install -y ${SHELL}`], { env });
     return onPath();
   }
   if (!existsSync(chromium.executablePath())) {

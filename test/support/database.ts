@@ -2,23 +2,24 @@ import { randomUUID } from 'node:crypto';
 import pg from 'pg';
 import { inject } from 'vitest';
 import { openDatabase } from '../../db/database.ts';
-import { migrate } from '../../db/migrate.ts';
 
-/** The URL of a new, empty database in the Postgres that all tests share. */
-export async function emptyDatabaseUrl() {
+export const emptyDatabaseUrl = () => copyDatabase('template1');
+export const migratedDatabaseUrl = () => copyDatabase('migrated');
+
+/** The URL of a new database in the Postgres that all tests share. */
+async function copyDatabase(template: string) {
   const url = new URL(inject('postgresUrl'));
   const admin = new pg.Client(url.href);
   await admin.connect();
   url.pathname = `test_${randomUUID().replaceAll('-', '')}`;
-  await admin.query(`create database ${url.pathname.slice(1)}`);
+  await admin.query(`create database ${url.pathname.slice(1)} template ${template} strategy file_copy`);
   await admin.end();
   return url.href;
 }
 
 export async function migratedDatabase() {
-  const url = await emptyDatabaseUrl();
+  const url = await migratedDatabaseUrl();
   const database = openDatabase(url);
-  await migrate(database.db);
   const query = async (text: string, values?: unknown[]) => (await database.pool.query(text, values)).rows;
   return { ...database, url, query };
 }

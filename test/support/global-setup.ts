@@ -7,6 +7,8 @@ import { provide } from '../../cli/launcher/programs.js';
 import { leaseService } from '../../cli/services/embedded.ts';
 import { postgresUrl } from '../../cli/services/password.ts';
 import { POSTGRES, TEMPORAL } from '../../cli/services/programs.ts';
+import { openDatabase } from '../../db/database.ts';
+import { migrate } from '../../db/migrate.ts';
 import { provideChromium } from './chromium.ts';
 
 declare module 'vitest' {
@@ -25,9 +27,25 @@ export default async function setup(project: TestProject) {
 
   const dataFolder = mkdtempSync(join(tmpdir(), 'homescroll-test-'));
   const postgres = await leaseService(dataFolder, { service: 'postgres' });
-  project.provide('postgresUrl', postgresUrl(dataFolder, postgres.ports[0]));
+  const url = postgresUrl(dataFolder, postgres.ports[0]);
+  await prepareServer(url);
+  project.provide('postgresUrl', url);
   return async () => {
     await postgres[Symbol.asyncDispose]();
     rmSync(dataFolder, { recursive: true });
   };
+}
+
+async function prepareServer(url: string) {
+  const server = openDatabase(url);
+  // Nothing in it has to last, and autovacuum would go on visiting the database of every test that has ended.
+  for (const setting of ['fsync', 'full_page_writes', 'autovacuum'])
+    await server.pool.query(`alter system set ${setting} = off`);
+  await server.pool.query('select pg_reload_conf()');
+  await server.pool.query('create database migrated');
+  await server.close();
+
+  const template = openDatabase(Object.assign(new URL(url), { pathname: 'migrated' }).href);
+  await migrate(template.db);
+  await template.close();
 }

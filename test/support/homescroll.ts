@@ -4,10 +4,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Client, Connection } from '@temporalio/client';
-import pg from 'pg';
 import { provide } from '../../cli/launcher/programs.js';
 import { postgresUrl } from '../../cli/services/password.ts';
 import { TEMPORAL } from '../../cli/services/programs.ts';
+import { type Database, openDatabase } from '../../db/database.ts';
 import { type Running, start } from './processes.ts';
 
 const LAUNCHER = fileURLToPath(new URL('../../cli/launcher/homescroll.js', import.meta.url));
@@ -31,6 +31,8 @@ export function createHomescroll(settings: Env = {}) {
   const env = { ...cleanEnv(), HOMESCROLL_DATA_DIR: dataFolder, HOMESCROLL_RETRY_DELAYS: '0.2,0.2', ...settings };
   const started: Running[] = [];
   const connections: Connection[] = [];
+  // A restart may bring another port.
+  const databases = new Map<string, Database>();
 
   const homescroll = {
     folder,
@@ -80,23 +82,18 @@ export function createHomescroll(settings: Env = {}) {
       return join(folder, name);
     },
 
-    databaseUrl: () => postgresUrl(dataFolder, Number(readFileSync(join(dataFolder, 'postgres.port'), 'utf8'))),
+    databaseUrl: () =>
+      env.DATABASE_URL ?? postgresUrl(dataFolder, Number(readFileSync(join(dataFolder, 'postgres.port'), 'utf8'))),
 
     /** Needs a command that is running, to keep the database up. */
     async query(text: string, values?: unknown[]) {
-      const types = new pg.TypeOverrides();
-      types.setTypeParser(pg.types.builtins.INT8, Number);
-      const client = new pg.Client({ connectionString: homescroll.databaseUrl(), types });
-      await client.connect();
-      try {
-        return (await client.query(text, values)).rows;
-      } finally {
-        await client.end();
-      }
+      const url = homescroll.databaseUrl();
+      if (!databases.has(url)) databases.set(url, openDatabase(url));
+      return (await databases.get(url).pool.query(text, values)).rows;
     },
 
     async dispose() {
-      await Promise.all(connections.map((connection) => connection.close()));
+      await Promise.all([...connections, ...databases.values()].map((it) => it.close()));
       for (const running of started) for (const signal of ['SIGCONT', 'SIGTERM'] as const) running.signal(signal);
       await Promise.all(started.map(({ ended }) => ended));
       rmSync(folder, { recursive: true, force: true, maxRetries: 10 });

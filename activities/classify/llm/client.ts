@@ -1,6 +1,8 @@
-import OpenAI, { APIError } from 'openai';
+import type { OpenAI } from 'openai';
+import { APIError } from 'openai/error';
 import { z } from 'zod';
 import { oneLine } from '../../convert/strings.ts';
+import { openAiClient } from '../../runtime/openai-client.ts';
 import type { LlmSettings } from '../settings.ts';
 import type { Opinion } from '../verdict.ts';
 import { type Bill, billOf, NO_BILL } from './bill.ts';
@@ -39,21 +41,17 @@ const Completion = z
 export class LlmClient {
   readonly settings: LlmSettings;
   readonly judge: string;
-  readonly #openai: OpenAI;
+  readonly #openai: Promise<OpenAI>;
 
   constructor(settings: LlmSettings) {
     this.settings = settings;
     this.judge = judgeOf(settings);
-    // Everything is given, since what is not would be taken from the OPENAI_* variables.
-    this.#openai = new OpenAI({
+    this.#openai = openAiClient({
       baseURL: settings.baseUrl,
-      apiKey: settings.apiKey ?? 'none',
-      organization: null,
-      project: null,
+      apiKey: settings.apiKey,
       defaultHeaders: settings.isOpenRouter ? { 'X-OpenRouter-Title': 'homescroll' } : {},
       timeout: settings.timeoutMs * 2,
       maxRetries: 0,
-      logLevel: 'off',
     });
   }
 
@@ -80,7 +78,7 @@ export class LlmClient {
     }
   }
 
-  #send({ message, maxTokens }: Question, signal: AbortSignal): Promise<Response> {
+  async #send({ message, maxTokens }: Question, signal: AbortSignal): Promise<Response> {
     const { model, isOpenRouter } = this.settings;
     const request: OpenAI.ChatCompletionCreateParamsNonStreaming = {
       model,
@@ -93,7 +91,7 @@ export class LlmClient {
       response_format: { type: 'json_schema', json_schema: { name: 'verdicts', strict: true, schema: REPLY_SCHEMA } },
       ...(isOpenRouter && PREFER_PARASAIL),
     };
-    return this.#openai.chat.completions.create(request, { signal }).asResponse();
+    return (await this.#openai).chat.completions.create(request, { signal }).asResponse();
   }
 
   #read(question: Question, body: string): Answer {

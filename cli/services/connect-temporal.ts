@@ -1,0 +1,35 @@
+import { Client, Connection } from '@temporalio/client';
+import { type ClientConnectConfig, loadClientConnectConfig } from '@temporalio/envconfig';
+import { UserError } from '../launcher/user-error.js';
+import type { ServiceSettings } from '../settings/services.ts';
+import { leaseService } from './embedded.ts';
+import { LOOPBACK } from './ports.ts';
+
+export interface Temporal {
+  client: Client;
+  connectionOptions: ClientConnectConfig['connectionOptions'];
+  namespace: string;
+  /** Known only for our own server. */
+  uiUrl?: string;
+}
+
+/** Connects to the server at TEMPORAL_ADDRESS, or else to the data folder's own, which `cleanup` lets go of. */
+export async function connectTemporal(cleanup: AsyncDisposableStack, settings: ServiceSettings): Promise<Temporal> {
+  const { dataFolder, temporalAddress, temporalPort, temporalUiPort } = settings;
+  const ownServer = async (): Promise<ClientConnectConfig & { uiUrl: string }> => {
+    const request = { service: 'temporal' as const, ports: [temporalPort, temporalUiPort] };
+    const [port, uiPort] = cleanup.use(await leaseService(dataFolder, request)).ports;
+    return { connectionOptions: { address: `${LOOPBACK}:${port}` }, uiUrl: `http://localhost:${uiPort}` };
+  };
+  const target = temporalAddress ? undefined : await ownServer();
+  try {
+    const { connectionOptions, namespace = 'default' } = target ?? loadClientConnectConfig();
+    // Left to close with the process: a retry that falls due on a closed connection throws from its timer.
+    const connection = await Connection.connect({ ...connectionOptions, connectTimeout: '10s' });
+    await connection.workflowService.describeNamespace({ namespace });
+    return { client: new Client({ connection, namespace }), connectionOptions, namespace, uiUrl: target?.uiUrl };
+  } catch (error) {
+    const advice = target ? `see temporal.log in ${dataFolder}` : 'check TEMPORAL_ADDRESS and TEMPORAL_NAMESPACE';
+    throw new UserError(`Cannot use Temporal (${(error as Error).message}); ${advice}.`);
+  }
+}
