@@ -1,17 +1,20 @@
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
+// Tests that install, deploy, kill or freeze the product take as long as all the others, so they have their own command.
+const SLOW = 'test/**/*.slow.test.ts';
+
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ['test/**/*.test.ts'],
+    ...(mode === 'slow' ? { include: [SLOW] } : { include: ['test/**/*.test.ts'], exclude: [SLOW] }),
     globalSetup: 'test/support/global-setup.ts',
     // Generous on purpose: no test measures time, and many start real servers on a small machine.
-    testTimeout: 180_000,
-    hookTimeout: 180_000,
-    expect: { poll: { timeout: 90_000, interval: 200 } },
-    // Most of the time goes in waiting for servers and timeouts, not in computing.
-    maxWorkers: 4,
+    testTimeout: 240_000,
+    hookTimeout: 240_000,
+    expect: { poll: { timeout: 120_000, interval: 250 } },
+    // One more than the cores of a small machine, since tests also wait for servers and timeouts.
+    maxWorkers: 3,
     // Each file would otherwise load the same libraries again.
     isolate: false,
     setupFiles: 'test/support/each-file.ts',
   },
-});
+}));

@@ -2,6 +2,7 @@ import { Worker } from '@temporalio/worker';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { launchBrowser } from '../support/browser.ts';
 import { createHomescroll, type Homescroll, type Up } from '../support/homescroll.ts';
+import { sharedServices } from '../support/services.ts';
 import { html, startWeb, type Web } from '../support/web.ts';
 import { type Visitors, visitorsOf } from './feed.ts';
 
@@ -12,7 +13,12 @@ let visitor: Visitors;
 
 beforeAll(async () => {
   web = await startWeb();
-  homescroll = createHomescroll({ ...web.env, HOMESCROLL_RATE_LIMIT: 'off', HOMESCROLL_SUBMISSION_LIMIT: '8' });
+  homescroll = createHomescroll({
+    ...web.env,
+    ...(await sharedServices()),
+    HOMESCROLL_RATE_LIMIT: 'off',
+    HOMESCROLL_SUBMISSION_LIMIT: '8',
+  });
   up = await homescroll.up();
   visitor = await visitorsOf(up.feedUrl);
 });
@@ -123,8 +129,6 @@ test("in a browser the feed's own page can vote, and one on another port of loca
 
 test('embedding outlives a restart, and its history replays', async () => {
   const { runId } = await up.client.workflow.getHandle('embed-sites').describe();
-  const keepsServicesUp = homescroll.start(['serve']);
-  await keepsServicesUp.says(/Feed/);
   up.signal('SIGTERM');
   await up.ended;
   await homescroll.query(`

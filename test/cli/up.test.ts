@@ -1,12 +1,11 @@
 import { once } from 'node:events';
-import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, onTestFinished, test } from 'vitest';
-import { leaseService } from '../../cli/services/embedded.ts';
 import { emptyDatabaseUrl } from '../support/database.ts';
 import { createHomescroll, type Homescroll } from '../support/homescroll.ts';
-import { family, killAll, stillAlive } from '../support/processes.ts';
+import { family, stillAlive } from '../support/processes.ts';
 import { startWeb } from '../support/web.ts';
 
 let homescroll: Homescroll;
@@ -40,52 +39,6 @@ test('up crawls what is named, serves the feed and the Web UI, and Ctrl-C stops 
   up.signal('SIGINT');
   expect(await up.ended).toMatchObject({ code: 0, stdout: expect.stringContaining('3  accepted') });
   await expect.poll(() => stillAlive(pids)).toEqual([]);
-});
-
-test('services stop when their last command is killed, and ones that outlive their supervisor are replaced', async () => {
-  const up = await homescroll.up();
-  const [, supervisor, ...orphans] = family(up.pid);
-  killAll([supervisor]);
-  await expect.poll(() => stillAlive(orphans)).toEqual([]);
-  await expect.poll(async () => (await fetch(`${up.feedUrl}/healthz`)).status).toBe(200);
-
-  const pids = family(up.pid);
-  killAll([up.pid]);
-  await expect.poll(() => stillAlive(pids)).toEqual([]);
-});
-
-test('with outside services, crawl starts none of its own but still brings a worker', async () => {
-  const [web, DATABASE_URL] = [await startWeb(), await emptyDatabaseUrl()];
-  onTestFinished(web.close);
-  const anyPort = { port: 0, setting: 'none', flexible: true };
-  await using temporal = await leaseService(join(homescroll.folder, 'outside'), {
-    service: 'temporal',
-    ports: [anyPort, anyPort],
-  });
-
-  const env = { ...web.env, DATABASE_URL, TEMPORAL_ADDRESS: `127.0.0.1:${temporal.ports[0]}` };
-  const list = homescroll.write('list.txt', web.urls('site', 3));
-  expect(await homescroll.json(['crawl', list, '--json'], { env })).toMatchObject([{ accepted: 3 }]);
-  expect(existsSync(homescroll.dataFolder)).toBe(false);
-});
-
-test('crawl alone starts services for its own duration, and rejoins after Ctrl-C', async () => {
-  const web = await startWeb();
-  onTestFinished(web.close);
-  const args = ['crawl', homescroll.write('list.txt', web.urls('site', 30)), '--json'];
-  const { reached, release } = web.holdAfter(10);
-  const first = homescroll.start(args, { env: web.env });
-  await reached;
-  const postgres = Number.parseInt(readFileSync(join(homescroll.dataFolder, 'postgres.pid'), 'utf8'), 10);
-  first.signal('SIGINT');
-  expect(await first.ended).toMatchObject({ code: 130, stderr: expect.stringContaining('is still open') });
-  expect(stillAlive([postgres])).toEqual([]);
-
-  release();
-  const second = await homescroll.run(args, { env: web.env });
-  expect(second.stderr).toContain('Rejoining');
-  expect(JSON.parse(second.stdout)).toMatchObject({ candidates: 30, accepted: 30 });
-  expect(web.pageRequests().length).toBeLessThanOrEqual(50);
 });
 
 test.for(['PORT', 'HOMESCROLL_TEMPORAL_UI_PORT'])('a busy %s gives one sentence', async (setting) => {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { createHomescroll, type Homescroll, type Up } from '../support/homescroll.ts';
+import { sharedServices } from '../support/services.ts';
 import { startWeb, type Web } from '../support/web.ts';
 
 let web: Web;
@@ -9,7 +10,7 @@ let up: Up;
 
 beforeAll(async () => {
   web = await startWeb();
-  homescroll = createHomescroll({ ...web.env, HOMESCROLL_IN_FLIGHT: '20' });
+  homescroll = createHomescroll({ ...web.env, ...(await sharedServices()), HOMESCROLL_IN_FLIGHT: '20' });
   up = await homescroll.up();
 });
 afterAll(async () => {

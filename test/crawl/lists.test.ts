@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { createHomescroll, type Homescroll, type Up } from '../support/homescroll.ts';
 import { personalPage } from '../support/pages.ts';
+import { sharedServices } from '../support/services.ts';
 import { html, startWeb, type Web } from '../support/web.ts';
 
 let web: Web;
@@ -9,7 +10,7 @@ let up: Up;
 
 beforeAll(async () => {
   web = await startWeb();
-  homescroll = createHomescroll(web.env);
+  homescroll = createHomescroll({ ...web.env, ...(await sharedServices()) });
   up = await homescroll.up();
 });
 afterAll(async () => {
@@ -18,7 +19,7 @@ afterAll(async () => {
 });
 
 const crawl = async (name: string, lines: string[]) =>
-  (await homescroll.json(['crawl', homescroll.write(name, lines), '--json']))[0];
+  (await up.startCrawl({ source: 'file', path: homescroll.write(name, lines) })).result();
 const exported = async (part: string) => (await homescroll.json(['export'])).filter(({ url }) => url.includes(part));
 
 test('every candidate gets a result, and a second crawl fetches nothing', async () => {
@@ -29,7 +30,8 @@ test('every candidate gets a result, and a second crawl fetches nothing', async 
     rejected: { 'not-personal': 1, 'not-found': 1, 'not-html': 1, 'no-such-host': 1 },
     pending: 0,
   };
-  expect(await crawl('a.csv', ['url', ...urls])).toMatchObject({ ...counts, known: 0 });
+  const command = ['crawl', homescroll.write('a.csv', ['url', ...urls]), '--json'];
+  expect(await homescroll.json(command)).toMatchObject([{ ...counts, known: 0 }]);
   expect((await exported('-a.')).map(({ title, embeddable }) => [title, embeddable]).sort()).toEqual([
     ['Home of ann-a.test', true],
     ['Home of bo-a.test', true],
@@ -37,7 +39,7 @@ test('every candidate gets a result, and a second crawl fetches nothing', async 
   ]);
 
   const traffic = [web.requests.length, web.dns.queries.length];
-  expect(await crawl('a.csv', ['url', ...urls])).toMatchObject({ ...counts, known: 7 });
+  expect(await homescroll.json(command)).toMatchObject([{ ...counts, known: 7 }]);
   expect([web.requests.length, web.dns.queries.length]).toEqual(traffic);
   expect(
     await homescroll.query('select from work union all select from staging union all select from upload_parts'),

@@ -107,6 +107,13 @@ test('a submitter sees what became of each site', async () => {
   await address.press('Enter');
   await expect.poll(() => reader.page.getByRole('alert').textContent()).not.toBe('');
 
+  // Selecting text and letting go outside the panel is no click on its backdrop.
+  await address.hover();
+  await reader.page.mouse.down();
+  await reader.page.mouse.move(20, 400);
+  await reader.page.mouse.up();
+  expect(await reader.dialog.count()).toBe(1);
+
   for (const name of ['shop', 'newcomer']) {
     await address.fill(feed.web.url(name));
     await reader.button('Submit').click();

@@ -3,6 +3,7 @@ import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { launchBrowser } from '../support/browser.ts';
 import { migratedDatabase } from '../support/database.ts';
 import { createHomescroll, type Homescroll } from '../support/homescroll.ts';
+import { sharedTemporal } from '../support/services.ts';
 import { html, startWeb } from '../support/web.ts';
 
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
@@ -71,7 +72,12 @@ export function useFeed(command: 'serve' | 'up' = 'serve') {
       startWeb(),
       launchBrowser([`--disable-features=${UNWANTED_FEATURES}`]),
     ]);
-    homescroll = createHomescroll({ ...feed.web.env, DATABASE_URL: database.url, HOMESCROLL_RATE_LIMIT: 'off' });
+    homescroll = createHomescroll({
+      ...feed.web.env,
+      ...(command === 'up' && (await sharedTemporal())),
+      DATABASE_URL: database.url,
+      HOMESCROLL_RATE_LIMIT: 'off',
+    });
     [, feed.url] = await homescroll.start([command]).says(/Feed +(\S+)/);
   });
 

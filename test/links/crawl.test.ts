@@ -3,6 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { launchBrowser } from '../support/browser.ts';
 import { migratedDatabase } from '../support/database.ts';
 import { createHomescroll, type Homescroll, type Up } from '../support/homescroll.ts';
+import { sharedTemporal } from '../support/services.ts';
 import { startWeb, type Web } from '../support/web.ts';
 import { generateWeb, measure } from './linked-web.ts';
 
@@ -16,7 +17,12 @@ let up: Up;
 beforeAll(async () => {
   [web, database] = await Promise.all([startWeb(), migratedDatabase()]);
   generated = generateWeb(web, SITES);
-  homescroll = createHomescroll({ ...web.env, DATABASE_URL: database.url, HOMESCROLL_EMBEDDING: 'off' });
+  homescroll = createHomescroll({
+    ...web.env,
+    ...(await sharedTemporal()),
+    DATABASE_URL: database.url,
+    HOMESCROLL_EMBEDDING: 'off',
+  });
   up = await homescroll.up();
 });
 afterAll(async () => {

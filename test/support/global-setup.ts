@@ -10,15 +10,17 @@ import { POSTGRES, TEMPORAL } from '../../cli/services/programs.ts';
 import { openDatabase } from '../../db/database.ts';
 import { migrate } from '../../db/migrate.ts';
 import { provideChromium } from './chromium.ts';
+import { startTemporal } from './temporal.ts';
 
 declare module 'vitest' {
   interface ProvidedContext {
     postgresUrl: string;
+    temporalAddress: string;
     chromium: string;
   }
 }
 
-/** Fetches what the tests need, and starts one Postgres in which they can make databases. */
+/** Fetches what the tests need, and starts the Postgres and the Temporal that most of them share. */
 export default async function setup(project: TestProject) {
   await prepareCheckout();
   await provide(TEMPORAL);
@@ -26,12 +28,13 @@ export default async function setup(project: TestProject) {
   project.provide('chromium', await provideChromium());
 
   const dataFolder = mkdtempSync(join(tmpdir(), 'homescroll-test-'));
-  const postgres = await leaseService(dataFolder, { service: 'postgres' });
+  const [postgres, temporal] = await Promise.all([leaseService(dataFolder, { service: 'postgres' }), startTemporal()]);
+  project.provide('temporalAddress', temporal.address);
   const url = postgresUrl(dataFolder, postgres.ports[0]);
   await prepareServer(url);
   project.provide('postgresUrl', url);
   return async () => {
-    await postgres[Symbol.asyncDispose]();
+    await Promise.all([postgres[Symbol.asyncDispose](), temporal.close()]);
     rmSync(dataFolder, { recursive: true });
   };
 }

@@ -62,7 +62,8 @@ export function createHomescroll(settings: Env = {}) {
       const [, feedUrl, uiUrl, address] = await running.says(/Feed +(\S+)\nTemporal +(\S*) ?\(server at (\S+)\)/);
       const connection = await Connection.connect({ address });
       connections.push(connection);
-      const client = new Client({ connection });
+      const namespace = env.TEMPORAL_NAMESPACE ?? 'default';
+      const client = new Client({ connection, namespace });
       return {
         ...running,
         feedUrl,
@@ -72,7 +73,8 @@ export function createHomescroll(settings: Env = {}) {
         startCrawl: (input: unknown, workflowId = `crawl-${randomUUID()}`) =>
           client.workflow.start('crawlSource', { workflowId, taskQueue: 'crawl', args: [input] }),
         /** The stock Temporal CLI. */
-        temporal: async (args: string[]) => start(await provide(TEMPORAL), [...args, '--address', address]).ended,
+        temporal: async (args: string[]) =>
+          start(await provide(TEMPORAL), [...args, '--address', address, '--namespace', namespace]).ended,
       };
     },
 

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { leaseService } from '../../cli/services/embedded.ts';
 
-/** A Temporal server that belongs to the test, and so outlives the workers that it stops or kills. */
+/** A Temporal server that outlives the workers which a test stops or kills. */
 export async function startTemporal() {
   const folder = mkdtempSync(join(tmpdir(), 'homescroll-test-'));
   const ports = ['server', 'UI'].map((setting) => ({ setting, port: 0, flexible: true }));

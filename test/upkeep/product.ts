@@ -1,5 +1,6 @@
 import { startLlm } from '../classify/fake-llm.ts';
 import { createHomescroll } from '../support/homescroll.ts';
+import { sharedServices } from '../support/services.ts';
 import { startWeb } from '../support/web.ts';
 
 export type Product = Awaited<ReturnType<typeof startProduct>>;
@@ -9,6 +10,7 @@ export async function startProduct(settings: Record<string, string> = {}) {
   const [web, llm] = await Promise.all([startWeb(), startLlm()]);
   const homescroll = createHomescroll({
     ...web.env,
+    ...(await sharedServices()),
     OPENROUTER_API_KEY: 'sk-or-v1-test',
     OPENROUTER_BASE_URL: llm.url,
     HOMESCROLL_CLASSIFIER: 'llm-only',

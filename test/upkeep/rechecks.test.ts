@@ -168,41 +168,6 @@ test('a block stops fetches, even by redirect, and what it refused can be retrie
   expect((await it.feed()).filter((url) => url.includes('farm'))).toHaveLength(4);
 });
 
-test('schedules are off until turned on, run by themselves, and overlap neither themselves nor a manual crawl', async () => {
-  const { web, homescroll, up } = it;
-  const jobs = async () => (await homescroll.json(['schedule', '--json']))[0].jobs;
-  const schedule = () => up.client.schedule.getHandle('upkeep-recheck').describe();
-  const rechecks = async () => (await it.query("select from crawls where workflow_id = 'crawl-recheck'")).length;
-  expect(await jobs()).toEqual([]);
-
-  await it.query("update sites set checked_at = null where url like '%steady%'");
-  let held = web.holdAfter(0);
-  await homescroll.run(['recheck', '--detach']);
-  await held.reached;
-  await up.client.workflow.getHandle('embed-sites').terminate();
-  await homescroll.run(['schedule', 'on', 'recheck', 'embed', '--every', '1s']);
-  await expect.poll(async () => (await schedule()).info.numActionsTaken).toBeGreaterThan(1);
-  expect(await rechecks()).toBe(1);
-  held.release();
-  await expect
-    .poll(async () => (await up.client.workflow.getHandle('embed-sites').describe()).status.name)
-    .toBe('RUNNING');
-
-  await expect.poll(rechecks).toBeGreaterThan(1);
-  held = web.holdAfter(0);
-  await it.query("update sites set checked_at = null where url like '%steady%'");
-  await held.reached;
-  const [begun, skipped] = [await rechecks(), (await schedule()).info.numActionsSkippedOverlap];
-  await expect.poll(async () => (await schedule()).info.numActionsSkippedOverlap).toBeGreaterThan(skipped);
-  expect(await rechecks()).toBe(begun);
-  expect(await jobs()).toMatchObject([{ job: 'recheck', everyMs: 1000, state: 'running' }, { job: 'embed' }]);
-
-  expect((await homescroll.run(['schedule', 'off'])).stdout).toBe('Turned off recheck, embed.\n');
-  held.release();
-  expect(await up.client.workflow.getHandle('crawl-recheck').result()).toMatchObject({ accepted: 1 });
-  expect(await jobs()).toEqual([]);
-});
-
 test('neither a portal that answers for every site nor a dead resolver counts against any', async () => {
   const { web } = it;
   const standing = () =>

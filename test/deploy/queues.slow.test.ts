@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { startLlm } from '../classify/fake-llm.ts';
 import { migratedDatabase } from '../support/database.ts';
 import { createHomescroll } from '../support/homescroll.ts';
-import { startTemporal } from '../support/temporal.ts';
+import { sharedTemporal } from '../support/services.ts';
 import { startWeb } from '../support/web.ts';
 
 test('workers that are split by queue finish a crawl, and each does only its own work', async () => {
@@ -11,13 +11,13 @@ test('workers that are split by queue finish a crawl, and each does only its own
     startWeb(),
     startLlm(),
     migratedDatabase(),
-    startTemporal(),
+    sharedTemporal(),
   ]);
-  for (const server of [web, llm, database, temporal]) cleanup.defer(async () => void (await server.close()));
+  for (const server of [web, llm, database]) cleanup.defer(async () => void (await server.close()));
   const homescroll = createHomescroll({
     ...web.env,
     DATABASE_URL: database.url,
-    TEMPORAL_ADDRESS: temporal.address,
+    ...temporal,
     OPENROUTER_BASE_URL: llm.url,
     HOMESCROLL_CLASSIFIER: 'llm-only',
     HOMESCROLL_EMBEDDING: 'off',

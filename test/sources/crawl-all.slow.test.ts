@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { migratedDatabase } from '../support/database.ts';
 import { createHomescroll, type Homescroll, type Up } from '../support/homescroll.ts';
 import { family, killAll } from '../support/processes.ts';
-import { startTemporal } from '../support/temporal.ts';
+import { sharedTemporal } from '../support/services.ts';
 import { startWeb, type Web } from '../support/web.ts';
 import { fakeArena, fakeHuggingface, fakeLesswrong, fakeMastodon } from './fakes/directories.ts';
 import { fakeBluesky, fakeGithub, fakeSoundcloud } from './fakes/graphs.ts';
@@ -14,7 +14,6 @@ import { withoutPauses } from './harvester.ts';
 let web: Web;
 let fakes: Awaited<ReturnType<typeof startFakes>>;
 let database: Awaited<ReturnType<typeof migratedDatabase>>;
-let temporal: Awaited<ReturnType<typeof startTemporal>>;
 let homescroll: Homescroll;
 let up: Up;
 
@@ -34,15 +33,15 @@ async function startFakes() {
 }
 
 beforeAll(async () => {
-  [web, database, temporal] = await Promise.all([startWeb(), migratedDatabase(), startTemporal()]);
-  const services = { DATABASE_URL: database.url, TEMPORAL_ADDRESS: temporal.address, HOMESCROLL_EMBEDDING: 'off' };
+  [web, database] = await Promise.all([startWeb(), migratedDatabase()]);
+  const services = { DATABASE_URL: database.url, ...(await sharedTemporal()), HOMESCROLL_EMBEDDING: 'off' };
   fakes = await startFakes();
   const settings = Object.entries(fakes).map(([source, { env }]) => ({ ...env, ...withoutPauses(source) }));
   homescroll = createHomescroll(Object.assign({}, ...settings, BIGQUERY, web.env, services));
 });
 afterAll(async () => {
   await homescroll.dispose();
-  await Promise.all([database.close(), temporal.close()]);
+  await database.close();
   for (const server of [web, ...Object.values(fakes)]) server.close();
 });
 
