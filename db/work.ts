@@ -49,6 +49,13 @@ export async function readWork<Notes>(db: Db, batchId: string, stage?: Stage): P
   return rows;
 }
 
+/** For a stage that needs nothing of the candidates themselves, and so is spared looking each one up. */
+export async function readNotes<Notes>(db: Db, batchId: string, stage: Stage): Promise<{ id: number; notes: Notes }[]> {
+  const { rows } = await sql<{ id: number; notes: Notes }>`
+    select candidate_id as id, notes from work where batch_id = ${batchId} and stage = ${stage} order by 1`.execute(db);
+  return rows;
+}
+
 export async function readPayloads(db: Db, rows: { id: number }[]): Promise<Map<number, Buffer>> {
   // Base64 is a third smaller on the wire than the hex in which bytea is sent.
   const ids = rows.map(({ id }) => id);

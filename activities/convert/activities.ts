@@ -1,5 +1,5 @@
 import type { Db } from '../../db/database.ts';
-import { advance, countStages, type Move, readPayloads, readWork } from '../../db/work.ts';
+import { advance, countStages, type Move, readNotes, readPayloads } from '../../db/work.ts';
 import type { BatchRef, StageTally } from '../../workflows/types.ts';
 import { postponed } from '../fetch/results.ts';
 import type { Notes } from '../notes.ts';
@@ -17,7 +17,7 @@ const PAGES_AT_ONCE = 64;
 export const createConvertActivities = (db: Db, converter: Converter): ConvertActivities => ({
   convertPages: (batch) =>
     runStage(db, batch, async (hold) => {
-      for (const rows of chunksOf(await readWork<Required<Notes>>(db, batch.id, 'validated'), PAGES_AT_ONCE)) {
+      for (const rows of chunksOf(await readNotes<Required<Notes>>(db, batch.id, 'validated'), PAGES_AT_ONCE)) {
         const bodies = await readPayloads(db, rows);
         const moves = rows.map(async ({ id, notes }): Promise<Move<Notes>> => {
           const body = bodies.get(id);

@@ -1,5 +1,5 @@
 import type { Db } from '../../db/database.ts';
-import { advance, countStages, type Move, readWork } from '../../db/work.ts';
+import { advance, countStages, type Move, readNotes } from '../../db/work.ts';
 import type { BatchRef, StageTally } from '../../workflows/types.ts';
 import type { Notes } from '../notes.ts';
 import { runStage } from '../runtime/stage.ts';
@@ -12,7 +12,7 @@ export interface ValidateActivities {
 export const createValidateActivities = (db: Db, settings: ValidateSettings): ValidateActivities => ({
   validatePages: (batch) =>
     runStage(db, batch, async (hold) => {
-      const rows = await readWork<Required<Notes>>(db, batch.id, 'fetched');
+      const rows = await readNotes<Required<Notes>>(db, batch.id, 'fetched');
       const moves = rows.map(({ id, notes }): Move<Notes> => {
         const result = validateResponse(notes.response, settings);
         return result.kind === 'valid'

@@ -46,7 +46,7 @@ export class Lexicon<Label extends string> {
     const counts = new Map<string, number>();
     for (const [i, word] of list.entries()) {
       const pair = this.#firstWords.has(word) ? `${word}-${list[i + 1]}` : '';
-      const term = this.#labels.has(pair) ? pair : word;
+      const term = pair && this.#labels.has(pair) ? pair : word;
       if (this.#labels.has(term)) counts.set(term, (counts.get(term) ?? 0) + 1);
     }
     for (const term of this.#unspaced) if (unspaced.includes(term)) counts.set(term, unspaced.split(term).length - 1);
