@@ -1,7 +1,11 @@
 import assert from 'node:assert/strict';
 import { createHomescroll } from '../support/homescroll.ts';
 import { startMeter, sum } from './meter.ts';
+import { range } from './report.ts';
+import { siteHost } from './web/plan.ts';
 import type { BenchWeb, List } from './web/start.ts';
+
+const FIRST_UNLISTED = 4_000_000;
 
 /** `homescroll up` on an empty data folder, with every check on. */
 export async function startProduct(web: BenchWeb, env = {}) {
@@ -15,6 +19,10 @@ export async function startProduct(web: BenchWeb, env = {}) {
     ...env,
   });
   const up = await homescroll.up();
+  // As the peers do, it loads its code and starts its converters before it is timed. It does so on its first pages.
+  const firstPages = web.list(range(10).map((n) => siteHost(FIRST_UNLISTED + n)));
+  await (await up.startCrawl({ source: 'file', path: firstPages.path })).result();
+  await homescroll.query('vacuum');
   const walBytes = async () =>
     Number((await homescroll.query("select pg_current_wal_lsn() - '0/0' as bytes"))[0].bytes);
 
