@@ -5,7 +5,7 @@ import { migrate } from '../../db/migrate.ts';
 import { visitorsOf } from '../api/feed.ts';
 import { emptyDatabaseUrl, migratedDatabase } from '../support/database.ts';
 import { createHomescroll } from '../support/homescroll.ts';
-import { readTables, savedDump, savedSets } from './saved.ts';
+import { exportedSites, readTables, savedDump, savedSets } from './saved.ts';
 
 // Without the tables of vectors, which are made as models are used.
 const SCHEMA = `
@@ -62,6 +62,8 @@ test.for(savedSets())('the database of %s opens whole', async (set) => {
   const reader = (await visitorsOf(feedUrl))();
   const { id, url } = before.sites.find((site) => site.url.includes('//liked.'));
   expect(exported.map((site) => site.url)).toContain(url);
+  // An export may gain fields.
+  expect(exported).toMatchObject(exportedSites(set));
   expect(await reader.ids('/leaderboard')).toEqual([id]);
   expect(await reader.ids('/search?q=harmonium')).toContain(id);
   expect(await reader.ids(`/sites/${id}/similar`)).not.toEqual([]);

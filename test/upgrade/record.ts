@@ -1,13 +1,14 @@
-// Saves the histories and the database that today's product leaves, for later versions to be tested against.
+// Saves the histories, the database and the exports that today's product leaves, for later versions to be tested against.
 //   npm run fixtures                replaces the set named "unreleased"
 //   npm run fixtures -- --release   saves the set of the version in package.json, which is never replaced
 import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { parseArgs, promisify } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import { root } from '../../cli/launcher/checkout.js';
 import { provide } from '../../cli/launcher/programs.js';
+import { TEXT_FORMATS } from '../../cli/output/export-formats.ts';
 import { besidePostgres, POSTGRES } from '../../cli/services/programs.ts';
 import { version } from '../../cli/version.ts';
 import * as workflows from '../../workflows/index.ts';
@@ -25,7 +26,11 @@ if (release && existsSync(folder)) {
 
 await using stage = await setStage();
 await play(stage);
-const contents = { [FILES.dump]: await dump(stage), [FILES.histories]: JSON.stringify(await histories(stage)) };
+const contents = {
+  [FILES.dump]: await dump(stage),
+  [FILES.exports]: JSON.stringify(await exported(stage)),
+  [FILES.histories]: JSON.stringify(await histories(stage)),
+};
 
 rmSync(unreleased, { recursive: true, force: true });
 mkdirSync(folder, { recursive: true });
@@ -43,6 +48,17 @@ async function dump({ homescroll }: Stage) {
   const { stdout } = await promisify(execFile)(pgDump, args, { maxBuffer: 2 ** 26 });
   // Plain SQL, without the commands that only psql knows.
   return scrubText(stdout.replace(/^\\(un)?restrict .*\n/gm, ''));
+}
+
+async function exported({ homescroll, command }: Stage) {
+  const folder = join(homescroll.folder, 'exports');
+  await command('export', '--format', 'flat', '--output', folder);
+  for (const format of Object.keys(TEXT_FORMATS)) {
+    await command('export', '--format', format, '--output', join(folder, `sites.${format}`));
+  }
+  return Object.fromEntries(
+    readdirSync(folder).map((name) => [name, scrubText(readFileSync(join(folder, name), 'utf8'))]),
+  );
 }
 
 async function histories({ up }: Stage) {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 
 export const FIXTURES = join(import.meta.dirname, 'fixtures');
-export const FILES = { dump: 'database.sql.gz', histories: 'histories.json.gz' };
+export const FILES = { dump: 'database.sql.gz', histories: 'histories.json.gz', exports: 'exports.json.gz' };
 
 export interface SavedRun {
   type: string;
@@ -25,6 +25,13 @@ export const savedSets = () =>
 
 export const savedDump = (set: string) => read(set, FILES.dump);
 export const savedRuns = (set: string): SavedRun[] => JSON.parse(read(set, FILES.histories));
+/** The text of each file, by name. */
+export const savedExports = (set: string): Record<string, string> => JSON.parse(read(set, FILES.exports));
+export const exportedSites = (set: string) =>
+  savedExports(set)
+    ['sites.jsonl'].trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
 
 /** Every row of every table, by table. A partitioned table counts as one. */
 export async function readTables(query: Query): Promise<Record<string, object[]>> {
