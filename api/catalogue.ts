@@ -11,6 +11,8 @@ import type { Filters, PageQuery, Site, SitePage } from './types.ts';
 // Reading a smaller index whole takes a few milliseconds, so nothing about it is cached and every answer is exact.
 const LARGE_INDEX = 5_000;
 const FRESH_FOR_MS = 60_000;
+// One that is slow to make is kept longer, so that it takes at most this share of the database's time.
+const MOST_TIME_SPENT = 0.01;
 // In list items, most of them ids of 8 bytes.
 const CACHE_SIZE = 4_000_000;
 
@@ -26,7 +28,12 @@ export class Catalogue {
     // No request waits for a summary that has been made before.
     allowStale: true,
     ignoreFetchAbort: true,
-    fetchMethod: (_key, _stale, { context: load }) => load(),
+    async fetchMethod(_key, _stale, { context: load, options }) {
+      const began = performance.now();
+      const list = await load();
+      options.ttl = Math.max(FRESH_FOR_MS, Math.round((performance.now() - began) / MOST_TIME_SPENT));
+      return list;
+    },
   });
 
   constructor(db: Db, settings: ApiSettings) {
@@ -49,7 +56,7 @@ export class Catalogue {
     return { ...this.scope(filters), framing: { policies, httpsOnly: publicUrl.protocol === 'https:' } };
   }
 
-  /** A list that takes reading much of the index to make. If the index is large, it may be a minute old. */
+  /** A list that takes reading much of the index to make. If the index is large, it may be minutes old. */
   async summary<T>(key: string, load: () => Promise<T[]>): Promise<T[]> {
     if (!this.hasSummary(key) && (await highestSiteId(this.db)) < LARGE_INDEX) return load();
     return (await this.#summaries.forceFetch(key, { context: load })) as T[];

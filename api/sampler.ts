@@ -28,7 +28,13 @@ export async function sampleSites(catalogue: Catalogue, { scope, visitor, count,
 
   if (count > 0 && !catalogue.hasSummary(poolKey(scope))) {
     const highest = await highestSiteId(db);
-    await attempt(Array.from({ length: draws }, () => 1 + randomBelow(highest)));
+    const anyIds = (length: number): number[] => Array.from({ length }, () => 1 + randomBelow(highest));
+    await attempt(anyIds(draws));
+    if (chosen.length < count && highest > MAX_POOL) {
+      // The list below takes a while in so large an index. It is begun for later requests, and this one draws on.
+      poolOf(catalogue, scope).catch(() => {});
+      await attempt(anyIds(draws * DRAWS_PER_SITE));
+    }
   }
   if (chosen.length === count) return chosen;
 

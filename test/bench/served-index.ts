@@ -1,16 +1,20 @@
 // `homescroll serve` over generated sites, for timing its API.
 import assert from 'node:assert/strict';
 import { availableParallelism } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 import { createHomescroll } from '../support/homescroll.ts';
 import { quantile, range } from './report.ts';
 
 const REQUESTS = 100;
 const SLICE = 10_000;
+const OTHERS_AT_WORK = `
+  select from pg_stat_activity where state = 'active' and backend_type = 'client backend' and pid <> pg_backend_pid()`;
 
 export async function serveIndex(cleanup: AsyncDisposableStack) {
   const homescroll = cleanup.adopt(createHomescroll({ HOMESCROLL_RATE_LIMIT: 'off' }), (it) => it.dispose());
-  const [, feedUrl] = await homescroll.start(['serve']).says(/Feed +(\S+)\n/);
+  const serve = async () => (await homescroll.start(['serve']).says(/Feed +(\S+)\n/))[1];
+  let feedUrl = await serve();
   const pool = cleanup.adopt(new pg.Pool({ connectionString: homescroll.databaseUrl() }), (it) => it.end());
   // Words follow Zipf's law: w1 is on nearly every page, w100 on one in ten, w10000 on one in a thousand.
   await pool.query(`create function words(integer) returns text language sql volatile
@@ -57,6 +61,11 @@ export async function serveIndex(cleanup: AsyncDisposableStack) {
         insert into imported_sources select id, source from added`,
       ),
 
+    /** From now on, requests go to a server that has cached nothing. */
+    async serveAfresh() {
+      feedUrl = await serve();
+    },
+
     /** From now on, requests come from a visitor who has seen `count` sites. */
     async haveSeen(count: number) {
       const viewed = await fetch(`${feedUrl}/api/views`, { method: 'POST', body: '{"siteId":1}' });
@@ -74,6 +83,8 @@ export async function serveIndex(cleanup: AsyncDisposableStack) {
         const began = performance.now();
         ({ sites } = await get(pathOf(n)));
         times.push(Number((performance.now() - began).toFixed(1)));
+        // The first may have set off work for the later ones.
+        while (n === 0 && (await pool.query(OTHERS_AT_WORK)).rowCount > 0) await sleep(100);
       }
       return { first: times[0], median: quantile(times, 0.5), p95: quantile(times, 0.95), sites: sites?.length };
     },

@@ -23,7 +23,7 @@ export async function random({ size = 10_000_000 }) {
     await index.addSites(first, last, "'The home page of site ' || n");
     await index.pool.query('vacuum analyze');
     await index.pool.query('checkpoint');
-    if (first === 1) await index.haveSeen(5_000);
+    await (first === 1 ? index.haveSeen(5_000) : index.serveAfresh());
 
     // These also warm the server up: until its JavaScript has been compiled, it is that which is measured.
     const drawn = [];
