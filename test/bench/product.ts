@@ -15,6 +15,8 @@ export async function startProduct(web: BenchWeb, env = {}) {
     HOMESCROLL_ALLOW_NETS: '127.0.0.0/8',
     // It has a workflow of its own, which catches up after the crawl.
     HOMESCROLL_EMBEDDING: 'off',
+    // As in the peers. A corpus has a few bot walls and error pages, which would keep a crawl open for a minute more.
+    HOMESCROLL_RETRY_DELAYS: 'off',
     ...(process.env.NODE_OPTIONS && { NODE_OPTIONS: process.env.NODE_OPTIONS }),
     ...env,
   });

@@ -14,7 +14,7 @@ export async function hanging({ corpus, latency, set, size = 15_000 }) {
   };
   const table = {};
   for (const [name, hosts] of Object.entries(lists)) {
-    await using product = await startProduct(web, { HOMESCROLL_RETRY_DELAYS: 'off', ...set });
+    await using product = await startProduct(web, set);
     const { usage } = await product.crawl(web.list(hosts));
     // The last hosts to hang have only the deadline to wait for, which a long crawl does not notice.
     const steady = usage.samples.findLast(({ seconds }) => seconds <= usage.seconds - 10);

@@ -19,15 +19,17 @@ export async function platform({ corpus, set, size = 10_000 }) {
   const others = mixed.filter((host) => !host.includes('.platform.'));
 
   async function secondsForOthers(hosts: string[]) {
-    await using product = await startProduct(web, set);
+    // The platform's sites need the default retries. The others count as done once each has been tried.
+    await using product = await startProduct(web, { HOMESCROLL_RETRY_DELAYS: '', ...set });
     const began = performance.now();
     await product.up.startCrawl({ source: 'file', path: web.list(hosts).path });
     for (;;) {
       await sleep(500);
       const [settled] = await product.homescroll.query(`
         select count(*) filter (where platform <> 'platform.home.arpa') as others,
-          count(*) filter (where platform = 'platform.home.arpa' and reason is distinct from 'no-such-host') as platform
-        from ${LISTED} where status <> 'pending'`);
+          count(*) filter (where platform = 'platform.home.arpa' and status <> 'pending'
+            and reason is distinct from 'no-such-host') as platform
+        from ${LISTED} where status <> 'pending' or attempts > 0`);
       if (settled.others < others.length) continue;
       const seconds = Number(((performance.now() - began) / 1000).toFixed(1));
       const [{ outcomes }] = await product.homescroll.query(`
