@@ -20,10 +20,14 @@ const HEADING = /^\W*(url|site)\W+(views|count)\W*$/i;
 const VIEW_LINES = [
   /^(?<value>\d+)\s+(?<address>\S*[^\d\s]\S*)$/,
   /^\d{4}-\d\d-\d\d[T ][\d:.+Z-]+[\s,]+(?<address>\S+)$/,
-  /^(?<address>\S+)\t\s*(?<value>\S+)$/,
+  /^(?<address>\S+)\t(?<value>.+)$/,
+  /^(?<address>\S+)[,;|](?<value>"[^"]*")$/,
   /^(?<address>\S+?)[,;:|]? +(?:[,;:|=] +)?(?<value>\S+)$/,
-  /^(?<address>\S+)[,;|](?<value>-?\d+)$/,
+  /^(?<address>\S+)[,;|](?<value>-?\d+(?:\.\d+)?)$/,
 ];
+const EMPTY_LAST_CELL = /[\t,;|] *$/;
+/** "12.000" is left out: it is twelve to some, and twelve thousand to others. */
+const NUMBER = /^[+-]?(?:\d+|[1-9]\d{0,2}(?:[, '’]\d{3})+)(?:\.(?!\d{3}$)\d+)?(?:e[+-]?\d+)?$/i;
 
 export async function* readVotes(pieces: AsyncIterable<string>): AsyncIterable<Count[]> {
   const entries = entriesOf(await parseJson(pieces));
@@ -48,8 +52,8 @@ function viewsOn({ line, text }: Line): Count | BadRow | [] {
     .map((pattern) => pattern.exec(row)?.groups)
     .find(Boolean);
   // An address alone is a line of a log: one view.
-  const { address = row, value = '1' } = match ?? {};
-  return { line, address, value: Number(value) };
+  const { address = row, value = EMPTY_LAST_CELL.test(text) ? '' : '1' } = match ?? {};
+  return { line, address, value: numberIn(value) };
 }
 
 async function parseJson(pieces: AsyncIterable<string>): Promise<unknown> {
@@ -62,7 +66,9 @@ async function parseJson(pieces: AsyncIterable<string>): Promise<unknown> {
     // trim also takes off a byte-order mark.
     return JSON.parse(text.trim() || '{}');
   } catch (error) {
-    throw new ListError(`It is not valid JSON (${(error as Error).message}); mend it, or take it out of the folder.`);
+    // The message quotes the file, line ends and all.
+    const cause = (error as Error).message.replace(/[\s\p{Cc}]+/gu, ' ');
+    throw new ListError(`It is not valid JSON (${cause}); mend it, or take it out of the folder.`);
   }
 }
 
@@ -81,7 +87,11 @@ function scoreOf(votes: unknown): number {
   return numberIn(up ?? 0) - numberIn(down ?? 0);
 }
 
-const numberIn = (value: unknown): number =>
-  typeof value === 'number' || (typeof value === 'string' && value.trim()) ? Number(value) : Number.NaN;
+function numberIn(value: unknown): number {
+  if (typeof value !== 'string') return typeof value === 'number' ? value : Number.NaN;
+  // NFKC makes full-width digits and no-break spaces plain.
+  const text = value.normalize('NFKC').replaceAll('"', '').trim();
+  return NUMBER.test(text) ? Number(text.replace(/[, '’]/g, '')) : Number.NaN;
+}
 
 const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;

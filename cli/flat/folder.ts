@@ -59,5 +59,8 @@ function toReception({ line, address, value }: Count, { field, least }: File): R
   if (Number.isInteger(value) && value >= least && value <= MAX_COUNT) {
     return { key: siteKey(new URL(entry.url)), [field]: value };
   }
-  return { line, problem: `the ${field} must be a whole number from ${count(least)} to ${count(MAX_COUNT)}` };
+  return {
+    line,
+    problem: `the ${field} must be a whole number from ${count(least)} to ${count(MAX_COUNT)}, with no point`,
+  };
 }

@@ -38,6 +38,13 @@ test.for([
   [`# views\n\n${ANN}: 7`, ANN, 7],
   [`      7 ${ANN}`, ANN, 7],
   [`${ANN}?a=1,2\t7`, `${ANN}?a=1,2`, 7],
+  [`"${ANN}"\t"7"`, ANN, 7],
+  [`"url","views"\n"${ANN}?a=1,2","12,000"`, `${ANN}?a=1,2`, 12_000],
+  [`${ANN},7.0`, ANN, 7],
+  [`${ANN}\t1,234,567`, ANN, 1_234_567],
+  [`${ANN}\t12\u202f000`, ANN, 12_000],
+  [`${ANN}\t１２`, ANN, 12],
+  [`${ANN}\t1.2E+04`, ANN, 12_000],
   ['ann.example:8080', 'https://ann.example:8080/', 1],
   [`2026-01-02T03:04:05.678Z ${ANN}`, ANN, 1],
 ] as const)('views.txt may be %j', async ([contents, url, views]) => {
@@ -49,6 +56,9 @@ test.for([
   ['votes.json', `{"${ANN}": 1.5}`, /^votes.json, entry 1: the score must be a whole number/],
   ['votes.json', `{"${ANN}": null, "javascript:1": 1, "bo.example": {}}`, /Skipped 3 bad rows/],
   ['votes.json', '[null, 3, [{}]]', /Skipped 3 bad rows/],
+  ['votes.json', `{"${ANN}": "1.000", "bo.example": "0x10"}`, /Skipped 2 bad rows/],
+  ['views.txt', `${ANN}\t12.000`, /^views.txt, line 1: the views must be a whole number .* with no point/],
+  ['views.txt', `${ANN}\t\n${ANN},\n${ANN},""\n${ANN},1.5\n${ANN}\t1,5\n${ANN}\t1\t234`, /Skipped 6 bad rows/],
   ['views.txt', '48213\n', /^views.txt, line 1: a total that names no site/],
   [
     'views.txt',
@@ -61,6 +71,7 @@ test.for([
 
 test.for([
   ['votes.json', `{"${ANN}": 1,`, /because of votes.json. It is not valid JSON \(.*line 1 column/],
+  ['votes.json', `{\n"${ANN}": NaN\n}`, /^[^\n]*not valid JSON[^\n]*NaN[^\n]*$/],
   ['votes.json', '12', /should give each address a score/],
   ['views.txt', Buffer.from(Array.from({ length: 999 }, (_, n) => (n * 7) % 251)), /views.txt.* not a text file/],
 ] as const)('a %s that cannot be used is refused (%#)', async ([name, contents, message]) => {
