@@ -20,7 +20,7 @@ export const POSTGRES: Program = {
 };
 
 export const TEMPORAL: Program = {
-  title: 'The Temporal CLI',
+  title: 'the Temporal CLI',
   command: 'temporal',
   condaPackages: ['temporalio-cli'],
   download(path) {
