@@ -20,6 +20,9 @@ const NOTHING_TO: Record<string, string> = {
   recheck: 'No stored site is due or has such an address. Hidden, blocked and removed sites are not rechecked.',
   retry: 'No rejected candidate matches.',
 };
+const NAMES_A_SETTING = /\b(HOMESCROLL|LLM|OPENROUTER)_[A-Z]/;
+const WORKER_HAS_ITS_OWN =
+  "The worker that was already running has its own settings, not this command's; restart it to change them.";
 
 export async function crawl(
   what: string | Revisit,
@@ -81,7 +84,10 @@ export async function crawl(
     console.log(options.json ? JSON.stringify({ ...total, seconds: seconds() }) : `In all, ${outcomeTable(total)}`);
   }
   const named = `Not finished, for the reasons above: ${unfinished.map(({ workflowId }) => workflowId).join(', ')}.`;
-  if (unfinished[0]) throw new UserError(isSeveral ? named : unfinished[0].problem);
+  if (!unfinished[0]) return;
+  const isWorkersSetting = !needsWorker && unfinished.some(({ problem = '' }) => NAMES_A_SETTING.test(problem));
+  const problem = isSeveral ? named : unfinished[0].problem;
+  throw new UserError(isWorkersSetting ? `${problem}\n${WORKER_HAS_ITS_OWN}` : problem);
 }
 
 /** Resolves true as soon as no worker is running, now or because the last one stops, and false if `work` ends first. */

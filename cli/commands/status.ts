@@ -5,7 +5,7 @@ import { liveWorkers } from '../../db/workers.ts';
 import { harvestNews } from '../../workflows/details.ts';
 import type { Counts, Progress } from '../../workflows/types.ts';
 import { readProgress } from '../crawls/follow.ts';
-import { runningCrawls, workflowStatus } from '../crawls/running.ts';
+import { failureOf, runningCrawls, workflowStatus } from '../crawls/running.ts';
 import { outcomeTable } from '../output/progress.ts';
 import { harvestLine, yieldTable } from '../output/sources.ts';
 import { count, counted, printable } from '../output/terminal.ts';
@@ -42,7 +42,8 @@ export async function status(options: { json?: boolean; exact?: boolean }): Prom
     if (progress) return { workflowId, ...progress };
     const crawl = latest.find((it) => it.workflowId === workflowId);
     const counts = crawl && (await readCounts(db, crawl.id));
-    return { workflowId, state: plainState(state, counts), ...counts };
+    const message = state === 'failed' ? await failureOf(client, workflowId) : undefined;
+    return { workflowId, state: plainState(state, counts), message, ...counts };
   };
   const crawls = await Promise.all([...new Set([...running, ...latest.map((it) => it.workflowId)])].map(describe));
 

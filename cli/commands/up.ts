@@ -72,8 +72,9 @@ export async function runEverything(deployment: Deployment): Promise<void> {
   const crawlAll = async (): Promise<void> => {
     const handles = await startCrawls(db, client, deployment, crawlOptions);
     if (deployment.sources?.length) say(`Open ${feed.url} to scroll; it fills as the crawl goes on.`);
+    const isSeveral = handles.length > 1 || deployment.afterwards !== undefined;
     for await (const { workflowId, progress, problem } of followCrawls({ db, client, stop }, handles, deployment)) {
-      if (progress) console.log(endingText(progress, handles.length > 1 ? workflowId : undefined));
+      if (progress) console.log(endingText(progress, isSeveral ? workflowId : undefined));
       // One crawl's end is no reason to take the feed down.
       if (problem && exitAfterCrawls) throw new UserError(problem);
       if (problem) say(problem);

@@ -1,4 +1,4 @@
-import { type Client, WorkflowNotFoundError } from '@temporalio/client';
+import { type Client, WorkflowFailedError, WorkflowNotFoundError } from '@temporalio/client';
 
 /** Temporal's word for how a workflow stands, such as `running`, or `expired` once its history is gone. */
 export async function workflowStatus(client: Client, workflowId: string): Promise<string> {
@@ -6,6 +6,17 @@ export async function workflowStatus(client: Client, workflowId: string): Promis
     return (await client.workflow.getHandle(workflowId).describe()).status.name.toLowerCase();
   } catch (error) {
     if (error instanceof WorkflowNotFoundError) return 'expired';
+    throw error;
+  }
+}
+
+/** Why a workflow failed. Ask only of one that has ended, since this waits for its result. */
+export async function failureOf(client: Client, workflowId: string): Promise<string | undefined> {
+  try {
+    await client.workflow.getHandle(workflowId).result();
+    return undefined;
+  } catch (error) {
+    if (error instanceof WorkflowFailedError) return (error.cause ?? error).message;
     throw error;
   }
 }

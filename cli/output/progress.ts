@@ -68,6 +68,7 @@ export function progressLine(progress: Progress, perSecond: number, columns = In
 }
 
 export function outcomeTable({ candidates, accepted, rejected, known, pending, llm }: Counts): string {
+  if (candidates === 0) return '0 candidates.';
   const rows: [number, string, string][] = [
     [accepted, 'accepted', ''],
     ...Object.entries(rejected).map(([reason, number]): [number, string, string] => [

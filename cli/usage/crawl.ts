@@ -42,7 +42,7 @@ export function addCrawlCommands(program: Command): void {
     .action(async (crawls, options) => (await import('../commands/control.ts')).resume(crawls, options));
   program
     .command('cancel')
-    .description('end a crawl, keeping what it has found')
+    .description('end crawls (by default, the only one), keeping what they have found')
     .argument('[crawls...]', CRAWLS)
     .option('--all', 'end every crawl')
     .action(async (crawls, options) => (await import('../commands/control.ts')).cancel(crawls, options));

@@ -9,8 +9,12 @@ export function addModelCommands(program: Command): void {
     .command('train')
     .description("rebuild the built-in model, or improve it from the LLM's verdicts and your decisions")
     .argument('[corpus]', CORPUS)
-    .option('--output <file>', 'where to write the weights')
-    .addOption(new Option('--verdicts', 'learn from both; adopt the model if better').conflicts('output'))
+    .option('--output <file>', 'write the weights here, and leave the shipped model as it is')
+    .addOption(
+      new Option('--verdicts', 'learn from verdicts and decisions; adopt the model if it is better').conflicts(
+        'output',
+      ),
+    )
     .addOption(new Option('--reset', 'go back to the shipped model').conflicts(['output', 'verdicts']))
     .action(async (corpus, options) => (await import('../commands/train.ts')).train(corpus, options));
   program

@@ -3,7 +3,7 @@ import { InvalidArgumentError, Option } from 'commander';
 export const LIST = 'a file, a URL, or - for standard input';
 export const CRAWLS = 'workflow ids, as status shows them';
 
-export const column = new Option('--column <name>', 'the column that holds the URLs');
+export const column = new Option('--column <name>', 'the column that holds the URLs, by name or number');
 export const tag = new Option('--tag <source>', 'the source of rows that name none').argParser((text) => {
   if (text.length === 0 || text.length > 100) throw new InvalidArgumentError('Use 1 to 100 characters.');
   return text;

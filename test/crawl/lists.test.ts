@@ -10,7 +10,11 @@ let up: Up;
 
 beforeAll(async () => {
   web = await startWeb();
-  homescroll = createHomescroll({ ...web.env, ...(await sharedServices()) });
+  homescroll = createHomescroll({
+    ...web.env,
+    HOMESCROLL_GITHUB_URL: `http://127.0.0.1:${web.port}`,
+    ...(await sharedServices()),
+  });
   up = await homescroll.up();
 });
 afterAll(async () => {
@@ -21,6 +25,15 @@ afterAll(async () => {
 const crawl = async (name: string, lines: string[]) =>
   (await up.startCrawl({ source: 'file', path: homescroll.write(name, lines) })).result();
 const exported = async (part: string) => (await homescroll.json(['export'])).filter(({ url }) => url.includes(part));
+
+test('a key that only the command has is explained, and status says why the crawl failed', async () => {
+  const env = { HOMESCROLL_GITHUB_TOKEN: 'abc' };
+  const { code, stderr } = await homescroll.run(['crawl', 'github'], { env });
+  expect(code).toBe(1);
+  expect(stderr).toMatch(/github needs HOMESCROLL_GITHUB_TOKEN.*\nThe worker .* has its own settings/);
+  const { stdout } = await homescroll.run(['status']);
+  expect(stdout).toMatch(/^crawl-github: failed\ngithub needs HOMESCROLL_GITHUB_TOKEN.*\n0 candidates\.$/m);
+});
 
 test('every candidate gets a result, and a second crawl fetches nothing', async () => {
   const urls = ['ann-a', 'bo-a', 'noframe-a', 'shop-a', 'gone-a', 'pdf-a', 'dead-a'].map((name) => web.url(name));
