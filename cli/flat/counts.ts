@@ -25,7 +25,7 @@ const VIEW_LINES = [
   /^(?<address>\S+?)[,;:|]? +(?:[,;:|=] +)?(?<value>\S+)$/,
   /^(?<address>\S+)[,;|](?<value>-?\d+(?:\.\d+)?)$/,
 ];
-const EMPTY_LAST_CELL = /[\t,;|] *$/;
+const EMPTY_LAST_CELL = /[,;|]$/;
 /** "12.000" is left out: it is twelve to some, and twelve thousand to others. */
 const NUMBER = /^[+-]?(?:\d+|[1-9]\d{0,2}(?:[, '’]\d{3})+)(?:\.(?!\d{3}$)\d+)?(?:e[+-]?\d+)?$/i;
 
@@ -48,11 +48,13 @@ function viewsOn({ line, text }: Line): Count | BadRow | [] {
   const row = text.trim();
   if (row === '' || isComment(row) || HEADING.test(row)) return [];
   if (/^\d+$/.test(row)) return { line, problem: 'a total that names no site' };
+  // Before a tab, all is address, even what looks like a comma and a count.
+  if (/^\S+\t\s*$/.test(text)) return { line, address: row, value: Number.NaN };
   const match = VIEW_LINES.values()
     .map((pattern) => pattern.exec(row)?.groups)
     .find(Boolean);
   // An address alone is a line of a log: one view.
-  const { address = row, value = EMPTY_LAST_CELL.test(text) ? '' : '1' } = match ?? {};
+  const { address = row, value = EMPTY_LAST_CELL.test(row) ? '' : '1' } = match ?? {};
   return { line, address, value: numberIn(value) };
 }
 

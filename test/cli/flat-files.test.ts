@@ -59,6 +59,7 @@ test.for([
   ['votes.json', `{"${ANN}": "1.000", "bo.example": "0x10"}`, /Skipped 2 bad rows/],
   ['views.txt', `${ANN}\t12.000`, /^views.txt, line 1: the views must be a whole number .* with no point/],
   ['views.txt', `${ANN}\t\n${ANN},\n${ANN},""\n${ANN},1.5\n${ANN}\t1,5\n${ANN}\t1\t234`, /Skipped 6 bad rows/],
+  ['views.txt', `${ANN}?a=1,2\t\n`, /^views.txt, line 1: the views must be a whole number/],
   ['views.txt', '48213\n', /^views.txt, line 1: a total that names no site/],
   [
     'views.txt',

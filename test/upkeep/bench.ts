@@ -12,7 +12,7 @@ import { readWork } from '../../db/work.ts';
 import { scratchDatabase } from '../support/scratch-database.ts';
 
 const [sites = 1_000_000] = process.argv.slice(2).map(Number);
-const [SLICE, BATCH, SAMPLE] = [2_000, 500, 20_000];
+const [SLICE, BATCH, SAMPLE] = [2_000, 500, Math.min(sites, 20_000)];
 
 await using cleanup = new AsyncDisposableStack();
 const { db, pool, cpuMs } = await scratchDatabase(cleanup);
