@@ -1,5 +1,5 @@
 // The product and its peers, one after another, on the same web and list.
-import type { Usage } from '../meter.ts';
+import { sum, type Usage } from '../meter.ts';
 import { PEERS, runPeer } from '../peers/run-peer.ts';
 import { startProduct } from '../product.ts';
 import { percent, range } from '../report.ts';
@@ -9,6 +9,8 @@ import { startBenchWeb } from '../web/start.ts';
 
 // All 4.5M candidates of the original crawl in an hour.
 const AIM_A_SECOND = 1_250;
+
+type Run = { usage: Usage; walBytes?: number };
 
 export const CONTENDERS = ['homescroll', ...Object.keys(PEERS)];
 
@@ -27,22 +29,37 @@ export async function peers({ corpus, set, size = 10_000, only = CONTENDERS }) {
     return await stopProfiling();
   };
 
-  const results = {};
-  for (const name of only) results[name] = name === 'homescroll' ? await runProduct() : await runPeer(name, list, web);
-  console.log(`${size} candidates. Every contender counted`, list.expected);
-  console.table(Object.fromEntries(only.map((name) => [name, rowOf(size, results[name])])));
-  if (results.homescroll) printBreakdown(size, results.homescroll.usage, await sampleMainThread());
+  // There and back again, so that neither going first nor a drift in the machine's speed favours any of them.
+  const runs: Record<string, Run[]> = Object.fromEntries(only.map((name) => [name, []]));
+  for (const name of [...only, ...only.toReversed()]) {
+    runs[name].push(name === 'homescroll' ? await runProduct() : await runPeer(name, list, web));
+  }
+  console.log(`${size} candidates, twice. Every contender counted`, list.expected);
+  console.table(Object.fromEntries(only.map((name) => [name, rowOf(size, runs[name])])));
+  if (runs.homescroll) printBreakdown(size, runs.homescroll, await sampleMainThread());
 }
 
-const rowOf = (size: number, { usage, walBytes }: { usage: Usage; walBytes?: number }) => ({
-  'a second': Math.round(size / usage.seconds),
-  'a CPU-second': Math.round(size / usage.cpuSeconds),
-  'cores for 4.5M an hour': Number(((AIM_A_SECOND * usage.cpuSeconds) / size).toFixed(1)),
-  'peak MB': usage.peak('allMegabytes'),
-  ...(walBytes && { 'WAL bytes each': Math.round(walBytes / size) }),
-});
+const mean = (runs: Run[], read: (run: Run) => number) => sum(runs.map(read)) / runs.length;
 
-function printBreakdown(size: number, { programs, threads, cpuSeconds }: Usage, mainThread: Record<string, number>) {
+function rowOf(size: number, runs: Run[]) {
+  const cpuSeconds = mean(runs, ({ usage }) => usage.cpuSeconds);
+  return {
+    'a second': Math.round(size / mean(runs, ({ usage }) => usage.seconds)),
+    'a CPU-second': Math.round(size / cpuSeconds),
+    'in each run': runs.map(({ usage }) => Math.round(size / usage.cpuSeconds)).join(', '),
+    'cores for 4.5M an hour': Number(((AIM_A_SECOND * cpuSeconds) / size).toFixed(1)),
+    'peak MB': Math.max(...runs.map(({ usage }) => usage.peak('allMegabytes'))),
+    ...(runs[0].walBytes && { 'WAL bytes each': Math.round(mean(runs, ({ walBytes }) => walBytes) / size) }),
+  };
+}
+
+function printBreakdown(size: number, runs: Run[], mainThread: Record<string, number>) {
+  const cpuSeconds = mean(runs, ({ usage }) => usage.cpuSeconds);
+  const [programs, threads] = ['programs', 'threads'].map((part) =>
+    Object.fromEntries(
+      Object.keys(runs[0].usage[part]).map((name) => [name, mean(runs, ({ usage }) => usage[part][name] ?? 0)]),
+    ),
+  );
   const print = (seconds: Record<string, number>) =>
     console.table(
       Object.fromEntries(
