@@ -10,7 +10,7 @@ import type { Filters, PageQuery, Site, SitePage } from './types.ts';
 
 // Reading a smaller index whole takes a few milliseconds, so nothing about it is cached and every answer is exact.
 const LARGE_INDEX = 5_000;
-const FRESH_FOR_MS = 60_000;
+const FRESH_FOR_MS = { least: 60_000, most: 600_000 };
 // One that is slow to make is kept longer, so that it takes at most this share of the database's time.
 const MOST_TIME_SPENT = 0.01;
 // In list items, most of them ids of 8 bytes.
@@ -20,18 +20,21 @@ const CACHE_SIZE = 4_000_000;
 export class Catalogue {
   readonly db: Db;
   readonly #settings: ApiSettings;
+  #summariesInMaking = 0;
   readonly #summaries = new LRUCache<string, unknown[], () => Promise<unknown[]>>({
     max: 1_000,
     maxSize: CACHE_SIZE,
     sizeCalculation: (list) => list.length + 1,
-    ttl: FRESH_FOR_MS,
+    ttl: FRESH_FOR_MS.least,
     // No request waits for a summary that has been made before.
     allowStale: true,
     ignoreFetchAbort: true,
-    async fetchMethod(_key, _stale, { context: load, options }) {
+    fetchMethod: async (_key, _stale, { context: load, options }) => {
       const began = performance.now();
-      const list = await load();
-      options.ttl = Math.max(FRESH_FOR_MS, Math.round((performance.now() - began) / MOST_TIME_SPENT));
+      this.#summariesInMaking++;
+      const list = await load().finally(() => this.#summariesInMaking--);
+      const earnedMs = Math.round((performance.now() - began) / MOST_TIME_SPENT);
+      options.ttl = Math.min(Math.max(earnedMs, FRESH_FOR_MS.least), FRESH_FOR_MS.most);
       return list;
     },
   });
@@ -60,6 +63,10 @@ export class Catalogue {
   async summary<T>(key: string, load: () => Promise<T[]>): Promise<T[]> {
     if (!this.hasSummary(key) && (await highestSiteId(this.db)) < LARGE_INDEX) return load();
     return (await this.#summaries.forceFetch(key, { context: load })) as T[];
+  }
+
+  get isMakingSummary(): boolean {
+    return this.#summariesInMaking > 0;
   }
 
   hasSummary(key: string): boolean {

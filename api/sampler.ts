@@ -31,8 +31,9 @@ export async function sampleSites(catalogue: Catalogue, { scope, visitor, count,
     const anyIds = (length: number): number[] => Array.from({ length }, () => 1 + randomBelow(highest));
     await attempt(anyIds(draws));
     if (chosen.length < count && highest > MAX_POOL) {
-      // The list below takes a while in so large an index. It is begun for later requests, and this one draws on.
-      poolOf(catalogue, scope).catch(() => {});
+      // The list below takes a while in so large an index, so this request draws on. It is begun for later ones, but
+      // only one at a time, or a reader who tries filter after filter would take every connection.
+      if (!catalogue.isMakingSummary) poolOf(catalogue, scope).catch(() => {});
       await attempt(anyIds(draws * DRAWS_PER_SITE));
     }
   }

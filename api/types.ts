@@ -183,7 +183,7 @@ export interface SimilarPage {
 
 export interface Facet {
   value: string;
-  /** Sites in the feed. On a large index it is an estimate, and up to a minute old. */
+  /** Sites in the feed. On a large index it is an estimate, and may be some minutes old. */
   count: number;
 }
 

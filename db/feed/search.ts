@@ -39,7 +39,7 @@ export function searchSites(db: Db, search: Search, scope: Scope, { limit, offse
   });
   // A query of nothing but exclusions, which querytree gives as T, would read the whole index.
   const wanted = sql.join([sql`querytree(${query}) not in ('T', '')`, ...labelled], sql` and `);
-  const ranked = text.includes('"') ? RANKED_FOR_PHRASE : RANKED;
+  const ranked = asksForPhrase(search.text) ? RANKED_FOR_PHRASE : RANKED;
   const matches = (column: string): RawBuilder<unknown> => sql`(
     select site_id, words from (
       select site_id, words from site_words where ${sql.ref(column)} @@ ${query} and ${wanted} limit ${TRIED}
@@ -72,6 +72,9 @@ export function searchSites(db: Db, search: Search, scope: Scope, { limit, offse
     return rows;
   });
 }
+
+const asksForPhrase = (text: string): boolean =>
+  text.matchAll(/(-?)"([^"]*)"/g).some(([, minus, words = '']) => !minus && /\S\s+\S/.test(words));
 
 /** Ranks, below every other match, the sites without text whose host name holds each word of a plain query. */
 function byHostName(text: string, scope: Scope): RawBuilder<unknown> {

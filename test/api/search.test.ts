@@ -78,6 +78,16 @@ test('a title is found among thousands of pages that mention its word', async ()
   expect(await search('garden', '&topic=plants,cars&language=en')).toMatchObject([{ id }]);
 });
 
+test('only a quoted phrase is ranked among fewer matches', async () => {
+  const ids = await feed.addMany(200);
+  await feed.query(`insert into site_contents select unnest($1::bigint[]), '', '12 vinyl records 音楽', '{}', '{}'`, [
+    ids,
+  ]);
+  const deepInto = async (query) => (await search(query, '&offset=150')).length;
+  const queries = ['"vinyl records"', '"vinyl"', '12" vinyl', 'vinyl -"compact discs"', '音楽'];
+  expect(await Promise.all(queries.map(deepInto))).toEqual([0, 20, 20, 20, 20]);
+});
+
 test('text that changes is indexed again', async () => {
   const [id] = await feed.add({ text: 'zithers' });
   await feed.query(`update site_contents set text = 'ocarinas' where site_id = $1`, [id]);
