@@ -3,6 +3,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { launchBrowser } from '../support/browser.ts';
 import { createHomescroll, type Homescroll, type Up } from '../support/homescroll.ts';
 import { sharedServices } from '../support/services.ts';
+import '../support/quiet-sdk.ts';
 import { html, startWeb, type Web } from '../support/web.ts';
 import { type Visitors, visitorsOf } from './feed.ts';
 

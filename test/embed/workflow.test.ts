@@ -1,19 +1,19 @@
 // The embedding workflow on real Temporal and Postgres, with an endpoint on loopback.
 import { fileURLToPath } from 'node:url';
 import { Client, Connection } from '@temporalio/client';
-import { DefaultLogger, NativeConnection, Runtime, Worker } from '@temporalio/worker';
+import { NativeConnection, Worker } from '@temporalio/worker';
 import { expect, test } from 'vitest';
 import { createEmbedActivities } from '../../activities/embed/activities.ts';
 import { giveUpOnLastingFaults } from '../../workers/give-up.ts';
 import { createFeed } from '../api/feed.ts';
 import { range, startFake } from '../sources/fakes/server.ts';
+import '../support/quiet-sdk.ts';
 import { startTemporal } from '../support/temporal.ts';
 
 const BUNDLE = fileURLToPath(new URL('../../dist/workflow-bundle.js', import.meta.url));
 const headers = { 'content-type': 'application/json' };
 
 test('embedding outlasts a worker, a refused key and its own runs, and pays for no saved vector twice', async () => {
-  Runtime.install({ logger: new DefaultLogger('ERROR') });
   await using cleanup = new AsyncDisposableStack();
   const [feed, temporal] = await Promise.all([createFeed(), startTemporal()]);
   const answered: string[] = [];

@@ -7,7 +7,7 @@ import { seeded } from '../bench/words.ts';
 import { failure, startLlm } from '../classify/fake-llm.ts';
 import { prose } from '../classify/prose.ts';
 import { createHomescroll } from '../support/homescroll.ts';
-import { family, killAll } from '../support/processes.ts';
+import { family, killAll, stillAlive } from '../support/processes.ts';
 import { html, startWeb } from '../support/web.ts';
 
 type Stage = Awaited<ReturnType<typeof setStage>>;
@@ -25,7 +25,10 @@ const FAULTS: Record<string, (stage: Stage, release: () => void) => Promise<void
   },
 
   async 'Temporal is killed'({ pidOf }, release) {
-    killAll([pidOf('temporal')]);
+    const temporal = pidOf('temporal');
+    assert.deepEqual(stillAlive([temporal]), [temporal]);
+    killAll([temporal]);
+    await until('Temporal is dead', async () => stillAlive([temporal]).length === 0);
     release();
   },
 
@@ -113,10 +116,15 @@ async function setStage(cleanup: AsyncDisposableStack, names: string[]) {
   const up = await homescroll.up();
   const victim = homescroll.start(['worker'], { env: { HOMESCROLL_CONTACT: VICTIM } });
   await victim.says(/worker is ready/);
-  // Until the victim has been given a batch, the other worker's pages pass.
+  // Pages pass until the crawl is well under way, and then until the victim asks for one.
+  const headStart = Math.ceil(names.length / 20);
   const held = web.holdAfter(0);
   const hold = web.beforePage;
-  const isVictimAtWork = () => web.pageRequests().some(({ headers }) => headers['user-agent'].includes(VICTIM));
+  const isVictimAtWork = () =>
+    web
+      .pageRequests()
+      .slice(headStart)
+      .some(({ headers }) => headers['user-agent'].includes(VICTIM));
   web.beforePage = (host) => isVictimAtWork() && hold(host);
 
   const path = homescroll.write('list.csv', ['url,source', ...names.map((name, n) => `${web.url(name)},tag${n % 3}`)]);

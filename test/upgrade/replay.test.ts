@@ -1,12 +1,11 @@
 // A crawl that is open during an upgrade goes on only if the new code makes the same decisions as the old.
 import { join } from 'node:path';
-import { DefaultLogger, Runtime, Worker } from '@temporalio/worker';
+import { Worker } from '@temporalio/worker';
 import { expect, test } from 'vitest';
 import { root } from '../../cli/launcher/checkout.js';
 import * as workflows from '../../workflows/index.ts';
 import { type SavedRun, savedRuns, savedSets } from './saved.ts';
-
-Runtime.install({ logger: new DefaultLogger('ERROR'), telemetryOptions: { logging: { forward: {} } } });
+import '../support/quiet-sdk.ts';
 
 async function failuresOf(runs: SavedRun[]) {
   const workflowBundle = { codePath: join(root, 'dist/workflow-bundle.js') };

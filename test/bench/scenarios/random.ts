@@ -1,4 +1,5 @@
 // GET /api/random on an index, and on one ten times its size.
+import assert from 'node:assert/strict';
 import { sum } from '../meter.ts';
 import { range } from '../report.ts';
 import { serveIndex } from '../served-index.ts';
@@ -39,5 +40,7 @@ export async function random({ size = 10_000_000 }) {
     console.log(
       `Of ${drawn.length} sites drawn, χ² over ${BINS} ranges of ids is ${chiSquared.toFixed(0)}; if even, 68 to 136.`,
     );
+    assert.equal(drawn.length, 2_000 * 15);
+    assert(chiSquared < 180, 'The draws are far from even.');
   }
 }

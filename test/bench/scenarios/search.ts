@@ -30,5 +30,5 @@ export async function search({ size = 1_000_000 }) {
   for (const [name, query] of Object.entries(QUERIES)) table[name] = await index.time((n) => `/search?q=${query(n)}`);
   console.log(`${size} sites. Milliseconds:`);
   console.table(table);
-  assert(table['a word on nearly every page'].sites > 0, 'Nothing was found.');
+  for (const [name, { sites }] of Object.entries(table)) assert(sites > 0, `Nothing was found for ${name}.`);
 }
