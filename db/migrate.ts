@@ -8,6 +8,9 @@ import * as sources from './migrations/004-sources.ts';
 import * as feed from './migrations/005-feed.ts';
 import * as upkeep from './migrations/006-upkeep.ts';
 import * as oversight from './migrations/007-oversight.ts';
+import * as doubts from './migrations/008-doubts.ts';
+import * as expiry from './migrations/009-expiry.ts';
+import * as networks from './migrations/010-networks.ts';
 
 const MIGRATIONS: Record<string, Migration> = {
   '001-sites': sites,
@@ -17,6 +20,9 @@ const MIGRATIONS: Record<string, Migration> = {
   '005-feed': feed,
   '006-upkeep': upkeep,
   '007-oversight': oversight,
+  '008-doubts': doubts,
+  '009-expiry': expiry,
+  '010-networks': networks,
 };
 
 // Any number will do, as long as nothing else in the database locks it.

@@ -7,6 +7,7 @@ import { lockLedger } from './ledger.ts';
 import { dequeuePages, enqueueForLlm } from './llm-queue.ts';
 import type { CrawledSite } from './sites.ts';
 import { storeResults } from './store.ts';
+import type { Doubt } from './work.ts';
 
 /** What becomes of a candidate that was held. */
 export type Settlement = {
@@ -24,8 +25,8 @@ export type Settlement = {
   | { status: 'accepted'; site?: undefined; framePolicy?: string | null }
   | { status: 'rejected'; reason: string; detail?: string }
   | { status: 'judging'; page: object }
-  // A `reason` costs an attempt, and a `refreshUrl` is where the next one starts.
-  | { status: 'pending'; delayMs: number; reason?: string; detail?: string; refreshUrl?: string }
+  // A `reason` costs an attempt, and a `refreshUrl` is where the next one starts. A `doubt` starts it from the top.
+  | { status: 'pending'; delayMs: number; reason?: string; detail?: string; refreshUrl?: string; doubt?: Doubt }
 );
 
 /** Candidates by status or, if rejected, by reason. */
@@ -67,7 +68,7 @@ async function recordResults(tx: Tx, stillHeld: Set<number>, proposed: Settlemen
   const results = records(
     settlements.map((it) => ({ ...it, site: undefined, page: undefined })),
     `id bigint, status text, reason text, detail text, "siteId" bigint, "delayMs" float8, "refreshUrl" text,
-     "responseMs" integer, "personalScore" real, "classifiedBy" text`,
+     "responseMs" integer, "personalScore" real, "classifiedBy" text, doubt text`,
   );
 
   await lockLedger(tx);
@@ -86,8 +87,9 @@ async function recordResults(tx: Tx, stillHeld: Set<number>, proposed: Settlemen
           else r.reason end,
         detail = case when r.status = 'pending' then coalesce(r.detail, c.detail) else r.detail end,
         attempts = attempts + (r.status = 'pending' and r.reason is not null)::integer,
-        refresh_url = coalesce("refreshUrl", refresh_url),
-        refreshes = refreshes + ("refreshUrl" is not null)::integer,
+        refresh_url = case when r.doubt is null then coalesce("refreshUrl", refresh_url) end,
+        refreshes = case when r.doubt is null then refreshes + ("refreshUrl" is not null)::integer else 0 end,
+        doubt = case when r.status = 'pending' then coalesce(r.doubt, c.doubt) end,
         response_ms = coalesce("responseMs", response_ms),
         personal_score = "personalScore", classified_by = "classifiedBy", site_id = "siteId", checked_at = now()
       from results r where ${probe('c.id', 'r.id')}

@@ -8,6 +8,9 @@ import { coolingUntil } from './queue.ts';
 /** The last stage that a row has passed. A `dropped` row skips the remaining ones. */
 export type Stage = 'claimed' | 'fetched' | 'validated' | 'converted' | 'dropped';
 
+/** Its last result was doubted. `cleared` means that sites known to work were answering when it was put back. */
+export type Doubt = 'open' | 'cleared';
+
 export interface WorkRow<Notes> {
   id: number;
   stage: Stage;
