@@ -1,5 +1,7 @@
-import robotsParser from 'robots-parser';
-import { decompress } from '../convert/decompress.ts';
+// Reads a robots.txt by RFC 9309. The robots-parser package copies each rule for each agent of its group, and takes
+// a pattern's length times the URL's to match it, so one file could hold the fetch thread for minutes.
+import { decompress, MAX_PAGE_BYTES } from '../convert/decompress.ts';
+import { judgeUrl, type Rule, ruleOf } from './robots-match.ts';
 
 export interface RobotsFile {
   body: Uint8Array;
@@ -12,47 +14,74 @@ export interface RobotsAdvice {
   crawlDelayMs: number;
 }
 
+/** All that a file says to one user agent. */
+interface Group {
+  rules: Rule[];
+  delaySeconds?: number;
+}
+
 export const ROBOTS_TOKEN = 'homescroll';
+/** On the wire. RFC 9309 asks for at least 500 KiB. A longer body is taken to have been cut. */
+export const MAX_ROBOTS_BYTES = 512 * 1024;
 
 // A file may say anything, "Infinity" included.
 const LONGEST_DELAY_SECONDS = 86_400;
-
-// The package is CommonJS, and its types describe it as a module.
-const parseRobots = robotsParser as unknown as typeof robotsParser.default;
+// Other records, such as Sitemap, must not split a group.
+const RECORD = /^\s*(user-agent|allow|disallow|crawl-delay)\s*:([^#]*)/i;
+// A name ends where its letters do, as in "homescroll (too eager)".
+const AGENT = /^(?:[\w-]+|\*(?![^\s/]))/;
 
 export function consultRobots({ file, url }: { file: RobotsFile; url: string }): RobotsAdvice {
-  const lines = ruleLines(file);
-  // A last group with no rules allows everything, but robots-parser forgets it.
-  lines.push('disallow:');
-  const robots = parseRobots(new URL('/robots.txt', url).href, decodeUnreserved(lines.join('\n')));
+  const { named, anyone, isCut } = readGroups(file);
+  const group = named ?? anyone;
   return {
     kind: 'advice',
-    allowed: !robots.isDisallowed(decodeUnreserved(url), ROBOTS_TOKEN),
-    crawlDelayMs: Math.min(Math.max(robots.getCrawlDelay(ROBOTS_TOKEN) ?? 0, 0), LONGEST_DELAY_SECONDS) * 1000,
+    // If the part that was read is all for other robots, the rules for us are likely to be in the rest.
+    allowed: group ? judgeUrl(group.rules, url) === 'allowed' : !isCut,
+    crawlDelayMs: Math.min(Math.max(group?.delaySeconds ?? 0, 0), LONGEST_DELAY_SECONDS) * 1000,
   };
 }
 
-/** RFC 9309: other records, such as Sitemap, must not split a group. robots-parser lets them. */
-export function ruleLines({ body, contentEncoding }: RobotsFile): string[] {
-  return (
-    decode(decompress(body, contentEncoding) ?? body)
-      .split(/[\r\n]+/)
-      .filter((line) => /^\s*(user-agent|allow|disallow|crawl-delay)\s*:/i.test(line))
-      // A name ends where its letters do, as in "homescroll (too eager)".
-      .map((line) => line.replace(/^(\s*user-agent\s*:\s*[\w-]+).*/i, '$1'))
-  );
+/** What the file says to us by name, and to `*`. */
+export function readGroups(file: RobotsFile): { named?: Group; anyone?: Group; isCut: boolean } {
+  const { lines, isCut } = readLines(file);
+  const cutLine = isCut ? lines.length - 1 : -1;
+  const groups = new Map<string, Group>();
+  const current = new Set<Group>();
+  let wasAgent = false;
+
+  for (const [n, line] of lines.entries()) {
+    const record = RECORD.exec(line);
+    if (!record) continue;
+    const [field, value] = [record[1]?.toLowerCase(), record[2]?.trim() ?? ''];
+    // The start of a Disallow covers whatever its whole did. A bare "/" or "/*" is how nearly all of them start.
+    if (n === cutLine && (field !== 'disallow' || value.length <= 2)) break;
+
+    if (field === 'user-agent') {
+      if (!wasAgent) current.clear();
+      const agent = AGENT.exec(value)?.[0].toLowerCase();
+      if (agent === ROBOTS_TOKEN || agent === '*') {
+        const group = groups.get(agent) ?? { rules: [] };
+        groups.set(agent, group);
+        current.add(group);
+      }
+    } else if (field === 'crawl-delay') {
+      for (const group of current) if (!Number.isNaN(Number(value))) group.delaySeconds = Number(value);
+    } else if (value && current.size > 0) {
+      const rule = ruleOf(value, n === cutLine ? 'unknown' : field === 'allow' ? 'allowed' : 'forbidden');
+      for (const group of current) group.rules.push(rule);
+    }
+    wasAgent = field === 'user-agent';
+  }
+  return { named: groups.get(ROBOTS_TOKEN), anyone: groups.get('*'), isCut };
 }
 
-/** An owner who saved the file from Notepad still means it. */
-function decode(bytes: Uint8Array): string {
+function readLines({ body, contentEncoding }: RobotsFile): { lines: string[]; isCut: boolean } {
+  const bytes = decompress(body, contentEncoding) ?? body;
+  // An owner who saved the file from Notepad still means it.
   const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
-  return new TextDecoder(encoding).decode(bytes);
-}
-
-/** RFC 9309 compares `/%7Ename` and `/~name` as equal. */
-function decodeUnreserved(text: string): string {
-  return text.replace(/%[2-7][\da-f]/gi, (escaped) => {
-    const character = decodeURIComponent(escaped);
-    return /[\w.~-]/.test(character) ? character : escaped;
-  });
+  const text = new TextDecoder(encoding).decode(bytes);
+  // Many sites answer every path with their page, whose rest holds no rules either.
+  const isCut = (body.length > MAX_ROBOTS_BYTES || bytes.length >= MAX_PAGE_BYTES) && !/^\s*</.test(text);
+  return { lines: text.split(/[\r\n]+/), isCut };
 }
