@@ -4,6 +4,7 @@ import { Connection } from './connections.ts';
 import { isRedirect, judgePage } from './judge-response.ts';
 import { explainError } from './network-errors.ts';
 import type { Reply } from './results.ts';
+import { MAX_ROBOTS_BYTES } from './robots-rules.ts';
 import { MalformedReply, type Response } from './sloppy-reply.ts';
 
 export interface GetRequest {
@@ -20,8 +21,8 @@ export interface GetRequest {
 
 export type GetResult = (Reply | Failure) & { elapsedMs?: number };
 
-// Bytes on the wire. A longer body is cut, not lost. RFC 9309 asks for at least 500 KiB of a robots.txt.
-const MAX_BYTES = { page: 2 * 1024 * 1024, robots: 512 * 1024 };
+// Bytes on the wire. A longer body is cut, not lost. One byte more tells a robots.txt's reader that it was.
+const MAX_BYTES = { page: 2 * 1024 * 1024, robots: MAX_ROBOTS_BYTES + 1 };
 const ACCEPT = { page: 'text/html,application/xhtml+xml;q=0.9,*/*;q=0.5', robots: 'text/plain,*/*;q=0.5' };
 
 // An unwanted body is read only while that is cheaper than a new connection for the next request.
