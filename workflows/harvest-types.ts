@@ -40,6 +40,17 @@ export interface Harvest {
   methods?: Record<string, MethodState>;
   /** The latest things that the operator should know, such as a server that was skipped. */
   notices?: string[];
+  /** Set while a list is unavailable. */
+  wait?: ListWait;
+}
+
+export interface ListWait {
+  message: string;
+  /** Until the next try. */
+  delayMs: number;
+  /** The earlier delays, and the most that all may add up to. */
+  waitedMs: number;
+  patienceMs: number;
 }
 
 interface Place {
