@@ -1,9 +1,11 @@
 import { createReadStream } from 'node:fs';
 import { EnvHttpProxyAgent, fetch } from 'undici';
+import { parseRetryAfter } from '../fetch/judge-response.ts';
 import { ListError, ListUnavailableError } from './list-error.ts';
 
-/** A long list may take any time to arrive, so only silence is timed. */
 const SILENCE_MS = 30_000;
+// Temporal times an activity out after six, and would start an endless download again for ever.
+const MAX_HOURS = 5;
 
 const FILE_PROBLEMS: Record<string, string> = {
   ENOENT: 'does not exist; check the path',
@@ -15,7 +17,7 @@ const FILE_PROBLEMS: Record<string, string> = {
   EACCES: 'may not be read by this user; check its permissions',
   EPERM: 'may not be read by this user; check its permissions',
 };
-const LASTING_FAULT = /ENOTFOUND|CERT|UNABLE_TO_VERIFY|ERR_SSL|redirect count|bad port|HTTP\(S\) scheme|Z_DATA_ERROR/;
+const LASTING_FAULT = /CERT|UNABLE_TO_VERIFY|ERR_SSL|redirect count|bad port|HTTP\(S\) scheme|Z_DATA_ERROR/;
 
 /** The bytes of the list at a path or an http(s) URL. The operator names it, so any address may be dialled. */
 export function openList(location: string, signal?: AbortSignal): AsyncIterable<Uint8Array> {
@@ -43,17 +45,27 @@ async function* download(location: string, signal?: AbortSignal): AsyncIterable<
   // The query of a signed URL is a secret, and messages end up in logs.
   const subject = `The list at ${url.origin}${url.pathname}`;
   const dispatcher = new EnvHttpProxyAgent({ headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS });
+  const deadline = AbortSignal.timeout(MAX_HOURS * 3_600_000);
+  let retryAfterMs: number | undefined;
   try {
-    const { ok, status, body } = await fetch(url, { dispatcher, signal, headers: { 'user-agent': 'homescroll' } });
+    const { ok, status, headers, body } = await fetch(url, {
+      dispatcher,
+      signal: AbortSignal.any(signal ? [signal, deadline] : [deadline]),
+      headers: { 'user-agent': 'homescroll' },
+    });
+    retryAfterMs = parseRetryAfter(headers.get('retry-after') ?? '', headers.get('date') ?? '');
     if (status >= 500 || status === 408 || status === 429) throw new Error(`HTTP ${status}`);
     if (!ok) throw new ListError(`${subject} answered HTTP ${status}; check the address, and that it is public.`);
     if (body) yield* body;
   } catch (cause) {
     signal?.throwIfAborted();
     if (cause instanceof ListError) throw cause;
+    if (deadline.aborted) {
+      throw new ListError(`${subject} had not ended after ${MAX_HOURS} hours; download it and name the file.`);
+    }
     const fault = describe(cause as Error);
     if (LASTING_FAULT.test(fault)) throw new ListError(`${subject} cannot be fetched (${fault}); check the address.`);
-    throw new ListUnavailableError(`${subject} could not be fetched (${fault}); try again later.`, { cause });
+    throw new ListUnavailableError(`${subject} could not be fetched (${fault}).`, { cause, fault, retryAfterMs });
   } finally {
     await dispatcher.destroy();
   }

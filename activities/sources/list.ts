@@ -3,19 +3,23 @@ import { Context } from '@temporalio/activity';
 import { admitCandidates } from '../../db/admit.ts';
 import type { Db } from '../../db/database.ts';
 import { readUploadPart } from '../../db/uploads.ts';
-import type { Harvest } from '../../workflows/harvest-types.ts';
+import type { Harvest, ListWait } from '../../workflows/harvest-types.ts';
 import type { Crawl } from '../../workflows/types.ts';
 import { mentionsOf } from '../candidates/admit.ts';
 import type { Candidate } from '../candidates/candidate.ts';
-import { ListError } from '../candidates/list-error.ts';
+import { ListError, ListUnavailableError } from '../candidates/list-error.ts';
+import { nextListWait } from '../candidates/list-wait.ts';
 import { openList } from '../candidates/open-list.ts';
 import { readList } from '../candidates/read-list.ts';
 import { badInput } from '../crawl/input.ts';
 import { withHeartbeat } from '../runtime/heartbeat.ts';
 
 export interface ListActivities {
-  /** Streams the list into the crawl, a slice at a time, so that shards start on it long before it ends. */
-  loadList(crawl: Crawl): Promise<Harvest>;
+  /**
+   * Streams the list into the crawl, a slice at a time, so that shards start on it long before it ends. If the list is
+   * unavailable, the result has a `wait`, which the workflow shows, sleeps through and passes back.
+   */
+  loadList(crawl: Crawl, lastWait?: ListWait): Promise<Harvest>;
 }
 
 // Claims wait while a slice is admitted, so it is kept to a fraction of a second.
@@ -23,13 +27,13 @@ const SLICE = 10_000;
 const BAD_ROWS_KEPT = 20;
 
 export const createListActivities = (db: Db): ListActivities => ({
-  async loadList(crawl) {
+  async loadList(crawl, lastWait) {
     const { info, cancellationSignal } = Context.current();
     // Heartbeat details may be stale, which is safe: admitting a slice again changes nothing.
     let admitted: number = info.heartbeatDetails ?? 0;
 
+    const harvest: Harvest = { done: true, found: 0, badRows: 0, badRowSamples: [] };
     const load = async (): Promise<Harvest> => {
-      const harvest: Harvest = { done: true, found: 0, badRows: 0, badRowSamples: [] };
       let read = 0;
       // The next slice is parsed while Postgres works on this one.
       let admitting = Promise.resolve();
@@ -47,10 +51,15 @@ export const createListActivities = (db: Db): ListActivities => ({
       await admitting;
       return harvest;
     };
-    return withHeartbeat(load, () => admitted).catch((error) => {
-      cancellationSignal.throwIfAborted();
-      throw error instanceof ListError ? badInput(error.message) : error;
-    });
+    return withHeartbeat(load, () => admitted)
+      .catch((error) => {
+        cancellationSignal.throwIfAborted();
+        if (!(error instanceof ListUnavailableError)) throw error;
+        return { ...harvest, done: false, wait: nextListWait(error, lastWait) };
+      })
+      .catch((error) => {
+        throw error instanceof ListError ? badInput(error.message) : error;
+      });
   },
 });
 

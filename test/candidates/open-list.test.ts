@@ -3,10 +3,12 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { ListError, ListUnavailableError } from '../../activities/candidates/list-error.ts';
+import { nextListWait } from '../../activities/candidates/list-wait.ts';
 import { openList } from '../../activities/candidates/open-list.ts';
 import { readList } from '../../activities/candidates/read-list.ts';
+import type { ListWait } from '../../workflows/harvest-types.ts';
 
 const server = createServer(({ url }, response) => {
   if (url === '/list') response.writeHead(200, { 'content-encoding': 'gzip' }).end(gzipSync('ana.example\n'));
@@ -46,4 +48,31 @@ test('cancelling is not mistaken for a fault of the list', async () => {
   const controller = new AbortController();
   server.once('request', () => controller.abort(new Error('cancelled')));
   await expect(text(openList(at('/hang'), controller.signal))).rejects.toThrow(/^cancelled$/);
+});
+
+test('a download that never ends is given up', async () => {
+  const timeout = vi.spyOn(AbortSignal, 'timeout').mockReturnValueOnce(AbortSignal.abort());
+  onTestFinished(() => timeout.mockRestore());
+  await expect(text(openList(at('/hang')))).rejects.toThrow(/had not ended after 5 hours/);
+});
+
+test.each([
+  [['ENOTFOUND'], 30],
+  [['ECONNREFUSED'], 60],
+  [['EAI_AGAIN'], 600],
+  [['HTTP 503', 'ECONNREFUSED'], 600],
+])('a list that keeps failing with %j is waited for %i s', (faults, seconds) => {
+  let wait: ListWait | undefined;
+  let waitedMs = 0;
+  expect(() => {
+    for (let tries = 0; tries < 100; tries++) {
+      wait = nextListWait(new ListUnavailableError('Away.', { fault: faults[tries] ?? faults.at(-1) }), wait);
+      waitedMs += wait.delayMs;
+    }
+  }).toThrow(ListError);
+  expect(waitedMs).toBe(seconds * 1000);
+});
+
+test('Retry-After is obeyed', () => {
+  expect(nextListWait(new ListUnavailableError('Busy.', { retryAfterMs: 90_000 })).delayMs).toBe(90_000);
 });
