@@ -61,6 +61,7 @@ function conditionOf(state: CrawlState): Pick<Progress, 'state' | 'message'> {
     const cause = state.failures.at(-1)?.cause ?? 'see the failed shards';
     return { state: 'stalled', message: `Shards have failed (${cause}). Put that right, then send retryFailed.` };
   }
+  if (state.harvest.wait) return { state: 'waiting', message: state.harvest.wait.message };
   if (nextDueMs !== null && counts.judging === 0 && state.harvest.done) {
     return { state: 'waiting', message: 'Sites that failed for a passing reason will be tried again.' };
   }

@@ -15,8 +15,10 @@ export async function harvest(context: JobContext): Promise<void> {
     return;
   }
   if (crawl.source !== 'file') return new CommunityHarvest(context).run();
-  state.harvest = await long(`Load ${crawl.label}`).loadList(crawl);
-  if (crawl.upload) await quick('Delete the uploaded list').deleteUpload(crawl.upload.id);
+  state.harvest = await long(`Load ${crawl.label}`).loadList(crawl, state.harvest.wait);
+  // The harvest is then not done, so the crawl runs it again.
+  if (state.harvest.wait) await condition(context.shouldStop, state.harvest.wait.delayMs);
+  else if (crawl.upload) await quick('Delete the uploaded list').deleteUpload(crawl.upload.id);
 }
 
 /** Runs a source's methods side by side, a step at a time, until none has anything left or the crawl is held. */
