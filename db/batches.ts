@@ -19,6 +19,24 @@ export class SupersededError extends Error {
   }
 }
 
+/** Temporal's history refers to a row that the database does not have. */
+export class MissingRowError extends Error {
+  override name = 'MissingRowError';
+
+  constructor(what: string) {
+    super(
+      `${what} is not in the database, which is older than Temporal's history or is not the one that the crawl ` +
+        'began in. Check DATABASE_URL, or start the crawl again.',
+    );
+  }
+}
+
+/** Throws unless the crawl is there. A database that was restored may since have given its id to another. */
+export async function requireCrawl(db: Db, id: number, workflowId: string): Promise<void> {
+  const crawl = await db.selectFrom('crawls').select('workflow_id').where('id', '=', id).executeTakeFirst();
+  if (crawl?.workflow_id !== workflowId) throw new MissingRowError(`Crawl ${id}`);
+}
+
 /** Starts an attempt, or renews its lease. */
 export async function holdBatch(db: Db, hold: Hold): Promise<void> {
   const { numUpdatedRows } = await db
@@ -27,7 +45,9 @@ export async function holdBatch(db: Db, hold: Hold): Promise<void> {
     .where('id', '=', hold.batchId)
     .where('token', '<=', hold.token)
     .executeTakeFirst();
-  if (numUpdatedRows === 0n) throw new SupersededError(hold);
+  if (numUpdatedRows > 0n) return;
+  const batch = await db.selectFrom('batches').select('id').where('id', '=', hold.batchId).executeTakeFirst();
+  throw batch ? new SupersededError(hold) : new MissingRowError(`Batch ${hold.batchId}`);
 }
 
 /** A query that gives the batch's row, locked, only while this attempt is the latest. */

@@ -46,6 +46,7 @@ export async function startWorker(parts: WorkerParts): Promise<RunningWorker> {
     }),
     llm: () => ({ activities: createLlmActivities(db, settings.classify) }),
   };
+  const giveUp = giveUpOnLastingFaults();
   const observe = observeActivities(db, log, registry);
   const workers = await Promise.all(
     queues.map((taskQueue) =>
@@ -53,7 +54,7 @@ export async function startWorker(parts: WorkerParts): Promise<RunningWorker> {
         connection,
         namespace: temporal.namespace,
         taskQueue,
-        interceptors: { activity: [giveUpOnLastingFaults, observe] },
+        interceptors: { activity: [giveUp, observe] },
         // A pause reaches a running activity on its next heartbeat.
         maxHeartbeatThrottleInterval: '2s',
         ...optionsFor[taskQueue](),

@@ -12,7 +12,7 @@ const COSTLY = `Disallow: /${'*a'.repeat(1_000)}b\n`;
 const plain = (text) => ({ body: Buffer.from(text) });
 const gzipped = (text) => ({ body: gzipSync(text), contentEncoding: 'gzip' });
 /** A file of this many bytes, with a comment between its start and its end. */
-const padded = (start, end, bytes) => plain(`${start}#`.padEnd(bytes - end.length - 1) + `\n${end}`);
+const padded = (start, end, bytes) => plain([`${start}#`.padEnd(bytes - end.length - 1), end].join('\n'));
 const cut = (start, end) => padded(start, end, MAX_ROBOTS_BYTES + 1);
 
 test.for([
