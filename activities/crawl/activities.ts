@@ -1,6 +1,6 @@
 // The bookkeeping around the stages.
 import { Context } from '@temporalio/activity';
-import { failBatch, releaseFailedBatches } from '../../db/batches.ts';
+import { failBatch, releaseFailedBatches, requireCrawl } from '../../db/batches.ts';
 import { claimBatch } from '../../db/claim.ts';
 import { openCrawl, readCounts } from '../../db/crawls.ts';
 import type { Db } from '../../db/database.ts';
@@ -30,6 +30,7 @@ export const createCrawlActivities = (db: Db): CrawlActivities => ({
   },
 
   async surveyCrawl({ id, tuning }) {
+    await requireCrawl(db, id, Context.current().info.workflowExecution?.workflowId ?? '');
     const workers = Math.max((await liveWorkers(db, 'crawl')).length, 1);
     const enough = tuning.batchSize * tuning.batchesInFlight * tuning.shardsInFlight * workers;
     const queue = await surveyQueue(db, id, PLATFORM_RATION, enough);
