@@ -53,8 +53,8 @@ export function transact<T>(db: Db, work: (tx: Tx) => Promise<T>): Promise<T> {
 }
 
 const NETWORK_CODES = /^(ECONN|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH)/;
-// SQLSTATE: connection, session timeout, rollback, resources and operator intervention.
-const PASSING_STATES = /^(08|25P0[34]|40|53|57)/;
+// SQLSTATE: connection, read-only (as in a failover), session timeout, rollback, resources and operator intervention.
+const PASSING_STATES = /^(08|25006|25P0[34]|40|53|57)/;
 const DRIVER_MESSAGES = /Connection terminated|timeout exceeded when trying to connect|is not queryable/;
 
 /** Whether the database is away or busy, so that the same work will succeed later. */
