@@ -13,6 +13,7 @@ import { Catalogue } from './catalogue.ts';
 import { similarFeature, submissionsFeature } from './features.ts';
 import { clientFiles } from './http/client-files.ts';
 import { ApiError, MAX_BODY_KB, replyToErrors } from './http/errors.ts';
+import { identifyNetwork } from './http/network.ts';
 import { observeRequests } from './http/observe.ts';
 import { describeApi } from './http/openapi.ts';
 import { mount, route } from './http/route.ts';
@@ -97,6 +98,7 @@ async function createApi(parts: ApiParts): Promise<Router> {
     // Before the limit, so that a framed site cannot use up its reader's requests.
     sameOriginOnly(settings.publicUrl),
     limitRate(settings.requestsPerMinute, 'requests', 'minute'),
+    identifyNetwork(parts.log),
     identifyVisitor(await sharedSecret(db, 'cookie'), settings.publicUrl),
     // Whatever the Content-Type, so that a plain `curl -d` works.
     express.json({ limit: `${MAX_BODY_KB}kb`, type: () => true }),

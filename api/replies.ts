@@ -28,7 +28,12 @@ export const randomPage: z.ZodType<api.RandomPage> = z.object({
   empty: z.enum(['no-sites', 'none-showable', 'crawling', 'no-match', 'all-seen', 'caught-up']).optional(),
 });
 
-export const voteResult: z.ZodType<api.VoteResult> = z.object({ siteId: z.int(), score: z.int(), vote });
+export const voteResult: z.ZodType<api.VoteResult> = z.object({
+  siteId: z.int(),
+  score: z.int(),
+  vote,
+  overAllowance: z.literal(true).optional(),
+});
 
 export const sitePage: z.ZodType<api.SitePage> = z.object({ sites: z.array(site), next: z.int().nullable() });
 

@@ -1,8 +1,10 @@
 export interface ApiSettings {
   /** The feed's origin, against which framing is judged. */
   publicUrl: URL;
-  /** Sites whose votes add up to less are not shown. */
+  /** Sites with a lower score are not shown. */
   minScore: number;
+  /** How many sites' scores one network may move in a day. Absent means the default. */
+  votesPerDay?: number;
   /** Sites that the classifier scored lower are not shown. Imported sites have no score, and always are. */
   minPersonalScore: number;
   /** For each client. Absent means no limit. */

@@ -46,8 +46,9 @@ export interface Site {
   feedUrl: string | null;
   /** Whether this feed may frame it. Always true in /api/random; otherwise show a link. */
   embeddable: boolean;
-  /** The sum of its votes. */
+  /** Each network adds 1, 0 or -1, by the majority of its votes. */
   score: number;
+  /** Each network counts once. */
   views: number;
   /** Where it was found, the first source first; at most 20. */
   sources: SiteSource[];
@@ -130,6 +131,8 @@ export interface VoteResult {
   siteId: number;
   score: number;
   vote: Vote;
+  /** The visitor's network has used its votes for the day. This one stands for the visitor, and is not in `score`. */
+  overAllowance?: true;
 }
 
 export interface PageQuery {

@@ -30,7 +30,14 @@ export interface Tables {
     response_ms: number | null;
     checked_at: Date | null;
   };
-  votes: { site_id: number; visitor: string; value: number; voted_at: Generated<Date> };
+  votes: {
+    site_id: number;
+    visitor: string;
+    value: number;
+    voted_at: Generated<Date>;
+    counted: Generated<boolean>;
+    network: number | null;
+  };
   seen: { visitor: string; site_id: number };
   saves: { visitor: string; site_id: number; saved_at: Generated<Date> };
   submissions: { id: Generated<string>; visitor: string; url: string; candidate_key: string; site_key: string };

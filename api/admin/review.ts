@@ -20,6 +20,7 @@ const url = text(8_192);
 export function reviewRoutes({ db, log, settings, temporal }: ApiParts): Route[] {
   const present = ({ framePolicy, ...stored }: StoredCase): Case => ({
     ...stored,
+    votedOut: !stored.verdict && stored.score < Math.min(settings.minScore, 0),
     embeddable: isEmbeddable(stored.url, framePolicy, settings.publicUrl),
   });
 

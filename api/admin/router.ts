@@ -10,6 +10,7 @@ import { domainRoutes } from './domains.ts';
 import { figureRoutes } from './figures.ts';
 import { reviewRoutes } from './review.ts';
 import { requireToken } from './token.ts';
+import { voteRoutes } from './votes.ts';
 
 // Beside the feed's files, not among them, so that nothing of it is served while it is closed.
 const FOLDER = fileURLToPath(new URL('../../admin', import.meta.url));
@@ -27,7 +28,9 @@ export function adminRouter(parts: ApiParts, registry: Registry): Router {
   router.use('/api', adminApi(parts, adminToken, registry));
   router.use(compression());
   router.use('/assets', express.static(`${FOLDER}/assets`, { immutable: true, maxAge: '1y' }));
-  router.get(['/', '/review', '/domains'], (_request, response) => response.sendFile('index.html', { root: FOLDER }));
+  router.get(['/', '/review', '/votes', '/domains'], (_request, response) =>
+    response.sendFile('index.html', { root: FOLDER }),
+  );
   return router;
 }
 
@@ -39,7 +42,7 @@ function adminApi(parts: ApiParts, token: string, registry: Registry): Router {
   });
   api.use(requireToken(token, parts.log));
   api.use(express.json({ limit: `${MAX_BODY_KB}kb`, type: ({ url = '' }) => !url.startsWith(UPLOAD_PATH) }));
-  for (const routes of [figureRoutes, crawlRoutes, reviewRoutes, domainRoutes]) {
+  for (const routes of [figureRoutes, crawlRoutes, reviewRoutes, voteRoutes, domainRoutes]) {
     for (const described of routes(parts)) mount(api, described);
   }
   api.get('/metrics', async (_request, response) => {

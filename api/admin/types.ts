@@ -94,12 +94,14 @@ export interface Case {
   lapse: string | null;
   personalScore: number | null;
   classifiedBy: string | null;
-  /** The sum of its votes. */
+  /** From its votes. */
   score: number;
+  /** Its score keeps it out of the feed, unless the operator decides otherwise. */
+  votedOut: boolean;
   adult: boolean;
   /** As far as is known: nothing is stored of a rejected candidate's headers. */
   embeddable: boolean;
-  /** Those since the last decision, by reason. */
+  /** Those since the last decision, by reason. A network counts once. */
   reports: Record<string, number>;
   verdict: Verdict | null;
 }
@@ -109,6 +111,18 @@ export interface Review {
   /** Each stops at `countLimit`. */
   counts: Record<QueueName, number>;
   countLimit: number;
+}
+
+export interface Period {
+  since: string;
+  /** Now, if it is absent. */
+  until?: string;
+}
+
+export interface UndoneVotes {
+  votes: number;
+  /** Sites whose score is changed. */
+  sites: number;
 }
 
 export interface DomainList {

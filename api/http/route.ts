@@ -23,6 +23,7 @@ export interface Route<Params = unknown, Query = unknown, Body = unknown, Reply 
     query: Query;
     body: Body;
     visitor: string;
+    network: number;
     response: Response;
   }): Promise<NoInfer<Reply>>;
 }
@@ -38,6 +39,7 @@ export function mount(router: Router, described: Route): void {
       query: check(described.query, withoutBlanks(request.query)),
       body: check(described.body, request.body ?? {}),
       visitor: response.locals.visitor,
+      network: response.locals.network,
       response,
     });
     if (!reply) response.status(204).end();

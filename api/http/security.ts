@@ -57,11 +57,11 @@ export function sameOriginOnly(publicUrl: URL): RequestHandler {
 
 const WINDOWS_MS = { minute: 60_000, hour: 3_600_000 };
 
-/** Some proxies name the client's port too, which changes with each connection. */
-const withoutPort = (address: string): string => address.replace(/^\[(.*)\](?::\d+)?$|^([\d.]+):\d+$/, '$1$2');
+/** Without the port, which some proxies name too, and which changes with each connection. */
+export const clientAddress = ({ ip = '' }: Request): string => ip.replace(/^\[(.*)\](?::\d+)?$|^([\d.]+):\d+$/, '$1$2');
 
 /** The client's address or, for IPv6, its network. */
-export const clientKey = ({ ip = '' }: Request): string => ipKeyGenerator(withoutPort(ip));
+export const clientKey = (request: Request): string => ipKeyGenerator(clientAddress(request));
 
 /** Counts by client, in memory only. */
 export function limitRate(limit: number | undefined, what: string, per: keyof typeof WINDOWS_MS): RequestHandler {

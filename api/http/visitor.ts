@@ -4,7 +4,7 @@ import type { RequestHandler } from 'express';
 // Browsers keep a cookie no longer than this, so it is renewed on every reply.
 const LIFETIME_MS = 400 * 24 * 3_600_000;
 
-/** Puts the visitor's id in `response.locals.visitor`. It is random, and all that is known of them. */
+/** Puts the visitor's id in `response.locals.visitor`. It is random. */
 export function identifyVisitor(secret: string, publicUrl: URL): RequestHandler {
   const secure = publicUrl.protocol === 'https:';
   // The prefix stops a sibling subdomain from planting a cookie. Without it, the path keeps ours from other ports' pages.

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { leaders } from '../../db/feed/listings.ts';
-import { castVote, forgetViews, recordView } from '../../db/feed/reactions.ts';
+import { forgetViews, recordView } from '../../db/feed/reactions.ts';
 import { reportSite } from '../../db/feed/reports.ts';
+import { castVote } from '../../db/feed/votes.ts';
 import type { ApiParts } from '../app.ts';
 import type { Catalogue } from '../catalogue.ts';
 import { noSuchSite } from '../http/errors.ts';
@@ -20,10 +21,10 @@ export const reactionRoutes = (catalogue: Catalogue, parts: ApiParts): Route[] =
     summary: "Set or take back the visitor's vote on a site",
     body: jsonBody({ siteId, value: replies.vote }),
     reply: replies.voteResult,
-    async handle({ body: { siteId, value }, visitor }) {
-      const score = await castVote(catalogue.db, visitor, siteId, value);
-      if (score === undefined) throw noSuchSite(siteId);
-      return { siteId, score, vote: value };
+    async handle({ body: { siteId, value }, visitor, network }) {
+      const cast = await castVote(catalogue.db, visitor, siteId, value, network, parts.settings.votesPerDay);
+      if (!cast) throw noSuchSite(siteId);
+      return { siteId, score: cast.score, vote: value, overAllowance: cast.isOverAllowance || undefined };
     },
   }),
   route({
@@ -40,8 +41,8 @@ export const reactionRoutes = (catalogue: Catalogue, parts: ApiParts): Route[] =
     path: '/views',
     summary: 'Count a view, and keep the site from coming again',
     body: jsonBody({ siteId }),
-    async handle({ body, visitor }) {
-      if (!(await recordView(catalogue.db, visitor, body.siteId))) throw noSuchSite(body.siteId);
+    async handle({ body, visitor, network }) {
+      if (!(await recordView(catalogue.db, visitor, body.siteId, network))) throw noSuchSite(body.siteId);
     },
   }),
   route({
@@ -55,9 +56,9 @@ export const reactionRoutes = (catalogue: Catalogue, parts: ApiParts): Route[] =
     path: '/reports',
     summary: "Report a site to the operator, and drop it from the visitor's feed",
     body: jsonBody({ siteId, reason: z.enum(REPORT_REASONS, `must be one of ${REPORT_REASONS.join(', ')}`) }),
-    async handle({ body, visitor }) {
-      if (!(await reportSite(catalogue.db, visitor, body.siteId, body.reason))) throw noSuchSite(body.siteId);
-      if (body.reason === 'broken') await bringRecheckForward(parts, body.siteId);
+    async handle({ body: { siteId, reason }, visitor, network }) {
+      if (!(await reportSite(catalogue.db, visitor, siteId, reason, network))) throw noSuchSite(siteId);
+      if (reason === 'broken') await bringRecheckForward(parts, siteId, network);
     },
   }),
 ];

@@ -1,4 +1,4 @@
-import { claimRecheck } from '../../db/feed/rechecks.ts';
+import { requestRecheck } from '../../db/feed/rechecks.ts';
 import type { crawlSource } from '../../workflows/index.ts';
 import { CRAWL_QUEUE } from '../../workflows/messages.ts';
 import type { ApiParts } from '../app.ts';
@@ -16,15 +16,19 @@ export const recheckRoute = (catalogue: Catalogue, parts: ApiParts): Route =>
     summary: 'Ask the crawler to see whether a site still works and allows framing',
     guard: limitRate(parts.settings.requestsPerMinute && RECHECKS_PER_HOUR, 'rechecks', 'hour'),
     params: siteParams,
-    async handle({ params, visitor }) {
+    async handle({ params, visitor, network }) {
       const { id } = await catalogue.site(params.id, visitor);
-      await bringRecheckForward(parts, id);
+      await bringRecheckForward(parts, id, network);
     },
   });
 
 /** Nothing is delisted on a client's word, so the crawler looks for itself: now, or else first in its next recheck. */
-export async function bringRecheckForward({ db, temporal, log }: ApiParts, siteId: number): Promise<void> {
-  const url = await claimRecheck(db, siteId);
+export async function bringRecheckForward(
+  { db, temporal, log }: ApiParts,
+  siteId: number,
+  network: number,
+): Promise<void> {
+  const url = await requestRecheck(db, siteId, network);
   if (!url || !temporal || !mayStartCrawl()) return;
   // The reader has moved on, and does not wait for this.
   temporal.workflow

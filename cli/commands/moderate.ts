@@ -2,8 +2,9 @@ import { addressOf } from '../../api/admin/address.ts';
 import { decide, findSubject, undecide } from '../../db/admin/decisions.ts';
 import { readCase } from '../../db/admin/review.ts';
 import { reportedSites } from '../../db/feed/reports.ts';
+import { type Period, undoVotes } from '../../db/feed/votes.ts';
 import { UserError } from '../launcher/user-error.js';
-import { say } from '../output/terminal.ts';
+import { counted, say } from '../output/terminal.ts';
 import { connectDatabase } from '../services/connect-database.ts';
 import { readServiceSettings } from '../settings/services.ts';
 
@@ -18,6 +19,18 @@ export async function listReports(): Promise<void> {
     console.log([reports, url, counts.join(', ')].join('\t'));
   }
   if (sites.length === 0) say('No report is waiting.');
+}
+
+export async function undoPeriod({ since, until, dryRun }: Period & { dryRun?: boolean }): Promise<void> {
+  if (since >= (until ?? new Date()))
+    throw new UserError(`--since must be ${until ? 'before --until' : 'in the past'}.`);
+  await using cleanup = new AsyncDisposableStack();
+  const { db } = await connectDatabase(cleanup, readServiceSettings({ strictPorts: false }));
+  const { votes, sites } = await undoVotes(db, { since, until }, { dryRun });
+  console.log(
+    `${dryRun ? 'Would undo' : 'Undid'} ${counted(votes, 'vote')} cast from ${since.toISOString()} until ` +
+      `${until?.toISOString() ?? 'now'}, changing the score of ${counted(sites, 'site')}.`,
+  );
 }
 
 export async function hideSites(given: string[], hidden: boolean): Promise<void> {

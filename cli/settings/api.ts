@@ -5,6 +5,8 @@ import { httpUrl, list, port, setting, wholeNumber } from './read.ts';
 import { readContact, readUserAgent } from './user-agent.ts';
 
 export const DEFAULT_PORT = 3000;
+// The lowest score that is shown, so it takes three networks to vote a site out of everyone's feed.
+const DEFAULT_MIN_SCORE = -2;
 
 export function readPublicUrl(listeningPort = port('PORT') ?? DEFAULT_PORT): URL {
   const url = httpUrl('HOMESCROLL_PUBLIC_URL', 'https://feed.example.com');
@@ -20,7 +22,8 @@ export function readApiSettings(listeningPort: number): ApiSettings {
   const adminToken = readAdminToken();
   return {
     publicUrl: readPublicUrl(listeningPort),
-    minScore: wholeNumber('HOMESCROLL_MIN_SCORE', -1_000_000, 1_000_000) ?? 0,
+    minScore: wholeNumber('HOMESCROLL_MIN_SCORE', -1_000_000, 1_000_000) ?? DEFAULT_MIN_SCORE,
+    votesPerDay: wholeNumber('HOMESCROLL_VOTE_LIMIT', 0, 1_000_000),
     minPersonalScore: readMinPersonalScore() ?? 0,
     requestsPerMinute: requests === 'off' ? undefined : requests,
     submissionsPerHour: submissions === 0 ? undefined : (submissions ?? (requests === 'off' ? undefined : 10)),

@@ -3,6 +3,14 @@ import { InvalidArgumentError, Option } from 'commander';
 export const LIST = 'a file, a URL, or - for standard input';
 export const CRAWLS = 'workflow ids, as status shows them';
 
+const UNITS_MS: Record<string, number> = { s: 1_000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+/** Reads 1 to 999 seconds, minutes, hours or days, such as 30m. */
+export function durationMs(text: string): number | undefined {
+  const [, amount, unit = ''] = /^([1-9]\d{0,2})([smhd])$/.exec(text) ?? [];
+  return amount ? Number(amount) * (UNITS_MS[unit] as number) : undefined;
+}
+
 export const column = new Option('--column <name>', 'the column that holds the URLs, by name or number');
 export const tag = new Option('--tag <source>', 'the source of rows that name none').argParser((text) => {
   if (text.length === 0 || text.length > 100) throw new InvalidArgumentError('Use 1 to 100 characters.');

@@ -1,35 +1,27 @@
 // What a visitor does with a site. Each write gives undefined or false if there is no such site.
 import { sql } from 'kysely';
-import { type Db, transact } from '../database.ts';
+import type { Db, Tx } from '../database.ts';
 import { isNotExcluded } from '../exclusions.ts';
+import { UNKNOWN_NETWORK, useAllowance } from './allowances.ts';
 import type { Slice } from './listings.ts';
 
-/** Replaces the visitor's vote, and returns the site's new score. */
-export function castVote(db: Db, visitor: string, siteId: number, value: number): Promise<number | undefined> {
-  return transact(db, async (tx) => {
-    // Votes on a site take turns, so the next statement sees the vote that it replaces.
-    const site = await sql`select from sites where id = ${siteId} and not hidden for no key update`.execute(tx);
-    if (site.rows.length === 0) return undefined;
-    const mine = sql`visitor = ${visitor} and site_id = ${siteId}`;
-    const write =
-      value === 0
-        ? sql`delete from votes where ${mine}`
-        : sql`insert into votes (visitor, site_id, value) values (${visitor}, ${siteId}, ${value})
-            on conflict (visitor, site_id) do update set value = excluded.value, voted_at = now()`;
-    const { rows } = await sql<{ score: number }>`
-      with written as (${write})
-      update sites set score = score + ${value} - coalesce((select value from votes where ${mine}), 0)
-      where id = ${siteId} returning score`.execute(tx);
-    return rows[0]?.score;
-  });
+/** Votes and reports on a site take turns, so that each sees those before it. */
+export async function lockSite(tx: Tx, siteId: number): Promise<{ score: number } | undefined> {
+  const { rows } = await sql<{ score: number }>`
+    select score from sites where id = ${siteId} and not hidden for no key update`.execute(tx);
+  return rows[0];
 }
 
-/** Going back to a site, or reloading it, is not another view. */
-export async function recordView(db: Db, visitor: string, siteId: number): Promise<boolean> {
+/** The site's count of views rises only if the site is new to both the visitor and the network. */
+export async function recordView(db: Db, visitor: string, siteId: number, network = UNKNOWN_NETWORK): Promise<boolean> {
+  const isNew = sql`exists (select from first)
+    and not exists (select from network_views where site_id = ${siteId} and network = ${network})`;
   const { rows } = await sql`
     with site as (select id from sites where id = ${siteId} and not hidden),
-    first as (insert into seen select ${visitor}, id from site on conflict do nothing returning site_id),
-    counted as (update sites set views = views + 1 where id = (select site_id from first))
+    first as (insert into seen (visitor, site_id) select ${visitor}, id from site on conflict do nothing returning 1),
+    used as (${useAllowance(network, 'view', isNew)}),
+    noted as (insert into network_views select ${siteId}, ${network} from used on conflict do nothing returning site_id),
+    counted as (update sites set views = views + 1 where id = (select site_id from noted))
     select from site`.execute(db);
   return rows.length > 0;
 }

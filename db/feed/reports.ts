@@ -1,5 +1,7 @@
 import { sql } from 'kysely';
-import type { Db } from '../database.ts';
+import { type Db, transact } from '../database.ts';
+import { useAllowance } from './allowances.ts';
+import { lockSite } from './reactions.ts';
 
 export interface ReportedSite {
   url: string;
@@ -7,21 +9,34 @@ export interface ReportedSite {
   reasons: Record<string, number>;
 }
 
-/** The report `r` has come since the operator last decided on its site `s`. */
-export const isOpenReport = sql`r.reported_at > coalesce(s.decided_at, '-infinity')`;
+/** The report `r` counts, and has come since the operator last decided on its site `s`. */
+export const isOpenReport = sql`r.counted and r.reported_at > coalesce(s.decided_at, '-infinity')`;
 
 /** No decision, block or recheck has taken the site `s` out already. */
 export const isWorthReview = sql`not s.hidden and s.decision is not false
   and (s.lapse is null or (s.lapse = 'not-personal' and s.decision))`;
 
-/** False if there is no such site. */
-export async function reportSite(db: Db, visitor: string, siteId: number, reason: string): Promise<boolean> {
-  const { rows } = await sql`
-    insert into reports (visitor, site_id, reason)
-    select ${visitor}, id, ${reason} from sites where id = ${siteId} and not hidden
-    on conflict (visitor, site_id) do update set reason = excluded.reason, reported_at = now()
-    returning site_id`.execute(db);
-  return rows.length > 0;
+/** A network has at most one open report on a site. Others act only for their visitors. False if there is no such site. */
+export function reportSite(db: Db, visitor: string, siteId: number, reason: string, network: number): Promise<boolean> {
+  return transact(db, async (tx) => {
+    if (!(await lockSite(tx, siteId))) return false;
+    const amended = await sql`
+      update reports r set reason = ${reason}, reported_at = now() from sites s
+      where s.id = ${siteId} and site_id = s.id and visitor = ${visitor} and ${isOpenReport} returning 1`.execute(tx);
+    if (amended.rows.length > 0) return true;
+
+    const isFirst = sql`not exists (
+      select from reports r join sites s on s.id = site_id
+      where site_id = ${siteId} and network = ${network} and ${isOpenReport})`;
+    await sql`
+      with used as (${useAllowance(network, 'report', isFirst)})
+      insert into reports (visitor, site_id, reason, counted, network)
+      values (${visitor}, ${siteId}, ${reason}, exists (select from used), (select ${network}::integer from used))
+      on conflict (visitor, site_id) do update
+      set reason = excluded.reason, counted = excluded.counted, network = excluded.network, reported_at = now()
+    `.execute(tx);
+    return true;
+  });
 }
 
 /** The sites that have been reported and not dealt with, most reported first. */

@@ -33,7 +33,7 @@ function adminRoutes() {
 }
 
 // The page's own markup, which holds no data and must load before it can present the token.
-const SHELL = ['GET /admin/', 'GET /admin/review', 'GET /admin/domains'];
+const SHELL = ['GET /admin/', 'GET /admin/review', 'GET /admin/votes', 'GET /admin/domains'];
 
 test('no admin route answers without the token, wherever else it is put', async () => {
   const { origin } = await feed.serve({ adminToken: TOKEN, trustedProxies: 1 });

@@ -31,7 +31,7 @@ beforeAll(async () => {
 beforeEach(async () => {
   await feed.clear();
   await feed.query('truncate candidates, exclusions, llm_verdicts, throughput');
-  visitor = await feed.serve({ adminToken: TOKEN });
+  visitor = await feed.serve({ adminToken: TOKEN, trustedProxies: 1 });
   operator = operatorOf(visitor.origin);
 });
 afterAll(() => feed.close());
@@ -118,7 +118,9 @@ test('a site that the operator vouches for is shown whatever its votes, and only
   const [siteId] = await feed.add({ url: url('ann') });
   const critic = visitor();
   await critic.post('/votes', { siteId, value: -1 });
-  for (const reason of ['spam', 'spam', 'adult']) await visitor().post('/reports', { siteId, reason });
+  for (const [n, reason] of ['spam', 'spam', 'adult'].entries()) {
+    await visitor(`192.0.2.${n}`).post('/reports', { siteId, reason });
+  }
   expect((await operator.get('/review/reported')).cases).toMatchObject([{ score: -1, reports: { spam: 2, adult: 1 } }]);
   expect([await shown(), await operator.queue('downvoted')]).toEqual([[], ['ann']]);
 
@@ -127,7 +129,7 @@ test('a site that the operator vouches for is shown whatever its votes, and only
   expect([await shown(), await critic.feed()]).toEqual([['ann'], []]);
   expect([await operator.queue('downvoted'), await operator.queue('reported')]).toEqual([[], []]);
 
-  await visitor().post('/reports', { siteId, reason: 'spam' });
+  await visitor('192.0.2.0').post('/reports', { siteId, reason: 'spam' });
   expect((await operator.get('/review/reported')).cases).toMatchObject([{ verdict: 'personal', reports: { spam: 1 } }]);
   await operator.decide(url('ann'), 'hidden');
   expect([await shown(), await operator.queue('reported')]).toEqual([[], []]);

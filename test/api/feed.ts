@@ -52,7 +52,7 @@ export async function createFeed() {
         )
       ).map(({ id }) => id),
 
-    clear: () => database.query('truncate sites, imported_sources, crawls, embedding_queue cascade'),
+    clear: () => database.query('truncate sites, imported_sources, crawls, embedding_queue, allowances cascade'),
 
     /** Returns a function that makes visitors. */
     async serve(settings = {}, parts = {}) {
@@ -91,13 +91,19 @@ export async function visitorsOf(origin) {
     schemas.get(schema).parse(body);
   }
 
-  const newVisitor = () => {
+  /** `address` is what a proxy would say of the visitor. */
+  const newVisitor = (address = undefined) => {
     const visitor = {
       cookie: undefined,
+      address,
       async call(method, path, given, headers = {}) {
         const response = await fetch(`${origin}/api${path}`, {
           method,
-          headers: { ...(visitor.cookie && { cookie: visitor.cookie }), ...headers },
+          headers: {
+            ...(visitor.cookie && { cookie: visitor.cookie }),
+            ...(visitor.address && { 'x-forwarded-for': visitor.address }),
+            ...headers,
+          },
           body: typeof given === 'object' ? JSON.stringify(given) : given,
         });
         visitor.cookie = response.headers.get('set-cookie')?.split(';')[0] ?? visitor.cookie;

@@ -9,7 +9,7 @@ let feed: Feed;
 let visitor: Visitors;
 beforeAll(async () => {
   feed = await createFeed();
-  visitor = await feed.serve();
+  visitor = await feed.serve({ trustedProxies: 1 });
 });
 beforeEach(() => feed.clear());
 afterAll(() => feed.close());
@@ -20,13 +20,17 @@ test('a visitor has one vote on a site, and can change it or take it back', asyn
   const scores = [];
   for (const value of [1, 1, -1, 0, 0, 1]) scores.push((await ann.post('/votes', { siteId, value })).score);
   expect(scores).toEqual([1, 1, -1, 0, 0, 1]);
-  expect(await visitor().post('/votes', { siteId: `${siteId}`, value: 1 })).toEqual({ siteId, score: 2, vote: 1 });
+  expect(await visitor('192.0.2.1').post('/votes', { siteId: `${siteId}`, value: 1 })).toEqual({
+    siteId,
+    score: 2,
+    vote: 1,
+  });
   expect(await ann.get(`/sites/${siteId}`)).toMatchObject({ score: 2, vote: 1 });
 });
 
 test('the score is the sum of the votes, however they race', async () => {
   const [siteId] = await feed.add({});
-  const visitors = Array.from({ length: 8 }, visitor);
+  const visitors = Array.from({ length: 8 }, (_, n) => visitor(`192.0.2.${n}`));
   await Promise.all(visitors.map((it) => it.get('/features')));
   const voteAll = (values) =>
     Promise.all(visitors.flatMap((it) => values.map((value) => it.post('/votes', { siteId, value }))));
@@ -67,12 +71,12 @@ test("a downvote or a report drops a site from that visitor's feed only", async 
   expect(await reportedSites(feed.db, 10)).toEqual([{ url: 'https://spam.test/', reports: 1, reasons: { spam: 1 } }]);
 });
 
-test('a view counts once for each visitor, and being offered is not a view', async () => {
+test('a view counts once for each network, and being offered is not a view', async () => {
   const [siteId] = await feed.add({});
   const ann = visitor();
   await ann.feed();
   expect(await ann.get(`/sites/${siteId}`)).toMatchObject({ views: 0 });
-  await Promise.all([ann, ann, ann, visitor()].map((it) => it.post('/views', { siteId })));
+  await Promise.all([ann, ann, ann, visitor('192.0.2.1')].map((it) => it.post('/views', { siteId })));
   expect(await ann.get(`/sites/${siteId}`)).toMatchObject({ views: 2 });
 });
 

@@ -11,10 +11,12 @@ function read(env) {
 }
 
 test.each([
-  [{}, { minScore: 0, requestsPerMinute: 600, submissionsPerHour: 10, trustedProxies: 0, enabled: true }],
+  [{}, { minScore: -2, requestsPerMinute: 600, submissionsPerHour: 10, trustedProxies: 0, enabled: true }],
   [{ HOMESCROLL_RATE_LIMIT: 'off' }, { requestsPerMinute: undefined, submissionsPerHour: undefined }],
   [{ HOMESCROLL_SUBMISSION_LIMIT: '0' }, { acceptsSubmissions: false }],
   [{ HOMESCROLL_MIN_SCORE: '-3' }, { minScore: -3 }],
+  [{ HOMESCROLL_MIN_SCORE: '0' }, { minScore: 0 }],
+  [{ HOMESCROLL_VOTE_LIMIT: '500' }, { votesPerDay: 500 }],
   [{ HOMESCROLL_TRUST_PROXY: '2' }, { trustedProxies: 2 }],
   [{ HOMESCROLL_TRUST_PROXY: '10.0.0.0/8, ::1' }, { trustedProxies: ['10.0.0.0/8', '::1'] }],
   [{ EMBEDDING_BASE_URL: 'http://models.test/v1', EMBEDDING_MODEL: 'm' }, { endpoint: { model: 'm' } }],

@@ -39,6 +39,8 @@ export const admin = {
   review: (queue: Admin.QueueName): Promise<Admin.Review> => call('GET', `review/${queue}`),
   lookUp: (url: string): Promise<Admin.Case> => call('GET', `case?${query({ url })}`),
   decide: (url: string, verdict: Admin.Verdict | null): Promise<void> => call('PUT', 'case', { url, verdict }),
+  undoVotes: (period: Admin.Period, dryRun: boolean): Promise<Admin.UndoneVotes> =>
+    call('POST', 'votes/undo', { ...period, dryRun }),
   domains: (): Promise<Admin.DomainList> => call('GET', 'domains'),
   block: (domain: string): Promise<Admin.Block> => call('POST', 'domains', { domain }),
   unblock: (domain: string): Promise<void> => call('DELETE', `domains/${encodeURIComponent(domain)}`),

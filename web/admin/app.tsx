@@ -9,10 +9,12 @@ import { Overview } from './overview/overview.tsx';
 import { Trouble } from './parts.tsx';
 import { Review } from './review/review.tsx';
 import { lock, unlock, useSession } from './session.ts';
+import { Votes } from './votes.tsx';
 
 const PAGES = [
   { name: 'Overview', path: '/admin', Page: Overview },
   { name: 'Review', path: '/admin/review', Page: Review },
+  { name: 'Votes', path: '/admin/votes', Page: Votes },
   { name: 'Domains', path: '/admin/domains', Page: Domains },
 ] as const;
 

@@ -1,7 +1,7 @@
 import type { ReportReason, Site } from '../../api/types.ts';
 import { api } from '../api.ts';
 import { messageOf } from '../request.ts';
-import { notify, notifyFailure } from '../ui/notices.tsx';
+import { addToNotice, notify, notifyFailure } from '../ui/notices.tsx';
 import { nameOf } from '../words.ts';
 import { refill, step } from './queue.ts';
 import { amend, changeTrail, closePanel, getCurrent, openPanel } from './store.ts';
@@ -39,7 +39,8 @@ function mark(site: Site, change: Partial<Marks>, send: () => Promise<Partial<Ma
 
 function setVote(site: Site, value: Site['vote']): void {
   void mark(site, { vote: value, score: site.score - site.vote + value }, async () => {
-    const { vote, score } = await api.vote({ siteId: site.id, value });
+    const { vote, score, overAllowance } = await api.vote({ siteId: site.id, value });
+    if (overAllowance) addToNotice('This vote counts only for you: your network has used today’s votes.');
     return { vote, score };
   });
 }

@@ -12,7 +12,8 @@ export function Help(): ReactNode {
       <div className="space-y-3 text-[0.9375rem] leading-relaxed">
         <p>
           Every site here is somebody’s own. Upvotes and saves bring you more like them, and a downvote takes a site out
-          of your feed and counts against it in everyone’s. There is no account: a cookie remembers what you have seen.
+          of your feed. Towards a site’s score, everyone who shares your connection counts as one. There is no account:
+          a cookie remembers what you have seen.
         </p>
         <p>
           Is one of them yours?{' '}

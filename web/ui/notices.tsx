@@ -13,6 +13,11 @@ const useNotice = create<{ notice?: Notice }>(() => ({}));
 const dismiss = (): void => useNotice.setState({ notice: undefined });
 
 export const notify = (text: string, undo?: () => void): void => useNotice.setState({ notice: { text, undo } });
+/** Leaves the notice that is showing, and its Undo, in place. */
+export const addToNotice = (text: string): void =>
+  useNotice.setState(({ notice }) => ({
+    notice: notice?.undo ? { ...notice, text: `${notice.text}. ${text}` } : { text },
+  }));
 export const notifyFailure = (error: unknown): void => notify(messageOf(error));
 
 export function undoLast(): void {

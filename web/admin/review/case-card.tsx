@@ -71,10 +71,11 @@ export function CaseCard({ it, decide }: { it: Case; decide(verdict: Verdict | n
 }
 
 function Facts({ it }: { it: Case }): ReactNode {
-  const { lapse, reports, score, source, adult } = it;
+  const { lapse, reports, score, votedOut, source, adult } = it;
   const warnings = [
     ...Object.entries(reports).map(([name, count]) => `${slugName(name)} × ${count}`),
     score < 0 && `Votes −${-score}`,
+    votedOut && !it.verdict && 'Voted out of the feed',
     lapse && `Out of the feed: ${lapse}`,
     adult && 'Marked adult',
   ];

@@ -2,8 +2,14 @@ import type { Case, QueueName, Verdict } from '../../../api/admin/types.ts';
 import { counted } from '../../words.ts';
 
 export const QUEUES: Record<QueueName, { name: string; holds: string }> = {
-  reported: { name: 'Reported', holds: 'Sites that readers have reported, most reported first.' },
-  downvoted: { name: 'Downvoted', holds: 'Sites with more votes down than up, lowest first.' },
+  reported: {
+    name: 'Reported',
+    holds: 'Sites that readers have reported, most reported first. A network counts once.',
+  },
+  downvoted: {
+    name: 'Downvoted',
+    holds: 'Sites with a score below 0, lowest first. Those voted out of the feed wait here for your decision.',
+  },
   doubtful: { name: 'Least certain', holds: 'Verdicts that were nearest to a toss-up, accepted or not.' },
   disputed: { name: 'Disputed', holds: 'Pages on which the LLM contradicted a confident built-in model.' },
   decided: { name: 'Decided', holds: 'Your decisions, latest first. Any can be changed or taken back.' },
@@ -39,7 +45,7 @@ export function gistOf(it: Case, queue: QueueName): string | undefined {
     const reports = Object.values(it.reports).reduce((sum, count) => sum + count, 0);
     return counted(reports, 'report');
   }
-  if (queue === 'downvoted') return `−${-it.score}`;
+  if (queue === 'downvoted') return `${it.votedOut ? 'Out, ' : ''}−${-it.score}`;
   if (queue === 'decided') return it.verdict ? VERDICTS[it.verdict] : undefined;
   if (queue === 'doubtful') return oddsOf(it);
   return it.reason ? 'Rejected' : 'Accepted';
