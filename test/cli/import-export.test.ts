@@ -3,7 +3,8 @@ import { appendFileSync, lstatSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { castVote, recordView } from '../../db/feed/reactions.ts';
+import { recordView } from '../../db/feed/reactions.ts';
+import { castVote } from '../../db/feed/votes.ts';
 import { migratedDatabase } from '../support/database.ts';
 import { createHomescroll, type Homescroll } from '../support/homescroll.ts';
 
