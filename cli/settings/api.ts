@@ -1,5 +1,6 @@
 import ipaddr from 'ipaddr.js';
 import type { ApiSettings } from '../../api/settings.ts';
+import { DAILY } from '../../db/feed/allowances.ts';
 import { UserError } from '../launcher/user-error.js';
 import { httpUrl, list, port, setting, wholeNumber } from './read.ts';
 import { readContact, readUserAgent } from './user-agent.ts';
@@ -23,7 +24,7 @@ export function readApiSettings(listeningPort: number): ApiSettings {
   return {
     publicUrl: readPublicUrl(listeningPort),
     minScore: wholeNumber('HOMESCROLL_MIN_SCORE', -1_000_000, 1_000_000) ?? DEFAULT_MIN_SCORE,
-    votesPerDay: wholeNumber('HOMESCROLL_VOTE_LIMIT', 0, 1_000_000),
+    votesPerDay: wholeNumber('HOMESCROLL_VOTE_LIMIT', 0, 1_000_000) ?? DAILY.vote,
     minPersonalScore: readMinPersonalScore() ?? 0,
     requestsPerMinute: requests === 'off' ? undefined : requests,
     submissionsPerHour: submissions === 0 ? undefined : (submissions ?? (requests === 'off' ? undefined : 10)),
