@@ -40,7 +40,14 @@ export interface Tables {
   };
   seen: { visitor: string; site_id: number };
   saves: { visitor: string; site_id: number; saved_at: Generated<Date> };
-  submissions: { id: Generated<string>; visitor: string; url: string; candidate_key: string; site_key: string };
+  submissions: {
+    id: Generated<string>;
+    visitor: string;
+    url: string;
+    candidate_key: string;
+    site_key: string;
+    submitted_at: Generated<Date>;
+  };
   secrets: { name: string; value: string };
   crawls: {
     id: Generated<number>;

@@ -57,7 +57,7 @@ function withoutPage(row: WorkRow<Notes>, site: Remembered, { rules, retryDelays
 }
 
 /** The new text, under the verdict and labels that the site has, which may have been paid for. */
-function keepingVerdict(id: number, visited: Visited, old: Remembered): Settlement {
+export function keepingVerdict(id: number, visited: Visited, old: Remembered): Settlement {
   const settlement = settleVerdict(id, visited, { personal: true, score: 1, by: '' });
   if (settlement.status !== 'accepted' || !settlement.site) return settlement;
   const { site } = settlement;
