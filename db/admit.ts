@@ -1,10 +1,12 @@
 import { sql } from 'kysely';
-import { addToCounts, countedAs } from './crawls.ts';
+import { addToCounts } from './crawls.ts';
 import { type Db, type Tx, transact } from './database.ts';
 import { holdExclusions, readExclusions } from './exclusions.ts';
+import { isExpired } from './expiry.ts';
 import { records } from './fragments.ts';
 import { lockLedger } from './ledger.ts';
 import { citerOf, withoutExcludedCiter } from './links/erase.ts';
+import { joinCrawl, reopen } from './members.ts';
 
 export interface Mention {
   key: string;
@@ -19,7 +21,10 @@ type Numbered = Mention & { position: number };
 
 const COLUMNS = 'key uuid, url text, host text, platform text, source text, "sourceUrl" text, position integer';
 
-/** Makes the mentioned URLs members of a crawl, keeping every source. Doing it twice changes nothing. */
+/**
+ * Makes the mentioned URLs members of a crawl, keeping every source, and reopens those whose rejection has expired.
+ * Doing it twice changes nothing.
+ */
 export async function admitCandidates(db: Db, crawlId: number, mentions: Mention[]): Promise<void> {
   if (mentions.length === 0) return;
   await transact(db, async (tx) => {
@@ -55,34 +60,21 @@ async function admitNew(tx: Tx, crawlId: number, mentions: Numbered[]): Promise<
 }
 
 async function admitKnown(tx: Tx, crawlId: number, mentions: Numbered[]): Promise<void> {
-  await sql`
+  const { rows } = await sql<{ known: number[]; expired: number[] }>`
     with listed as materialized (
       select c.*, source, "sourceUrl" from ${records(mentions, COLUMNS)} m,
-        lateral (select id, platform, status, reason from candidates where key = m.key limit 1) c
+        lateral (select id, ${isExpired} as expired from candidates c where key = m.key limit 1) c
       order by position
     ), sourced as (
       insert into candidate_sources (candidate_id, source, source_url)
       select id, source, coalesce("sourceUrl", '') from listed
       on conflict do nothing
-    ), joined as (
-      insert into members (candidate_id, crawl_id, platform, state, not_before)
-      select id, ${crawlId}, platform,
-        case status when 'pending' then 'queued' when 'judging' then 'judging' else 'settled' end,
-        -- A site that asked one crawl to stay away has asked them all.
-        case when reason is null then now()
-          else (select greatest(now(), max(not_before)) from members where candidate_id = listed.id) end
-      from listed
-      on conflict do nothing
-      returning candidate_id, crawl_id
-    ), added as (
-      select crawl_id, c.status, ${countedAs} as name
-      from joined, lateral (select status, reason from candidates where id = candidate_id limit 1) c
     )
-    ${addToCounts(sql`
-      select crawl_id, 'candidates', 1 from added
-      union all select crawl_id, name, 1 from added where status <> 'pending'
-      union all select crawl_id, 'known', 1 from added where status in ('accepted', 'rejected')`)}
+    select to_json(array(select id from listed)) as known, to_json(array(select id from listed where expired)) as expired
   `.execute(tx);
+  const { known, expired } = rows[0] as (typeof rows)[number];
+  await reopen(tx, crawlId, expired);
+  await joinCrawl(tx, crawlId, known);
 }
 
 async function withoutExcludedCiters(tx: Tx, mentions: Mention[]): Promise<Mention[]> {

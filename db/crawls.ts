@@ -39,7 +39,10 @@ export async function openCrawl(db: Db, { workflowId, firstRunId, source, label 
   return id;
 }
 
-/** The latest crawl of each workflow id, newest first. Rechecks that visitors asked for would crowd out the rest. */
+/** Rechecks that visitors asked for, which would crowd out the rest. */
+export const UNLISTED_IDS = '^(recheck-[0-9]+$|owner-)';
+
+/** The latest crawl of each workflow id, newest first. */
 export function latestCrawls(db: Db, limit: number): Promise<Crawl[]> {
   return db
     .selectFrom('crawls')
@@ -48,7 +51,7 @@ export function latestCrawls(db: Db, limit: number): Promise<Crawl[]> {
     .where(
       'id',
       'in',
-      sql<number>`(select max(id) from crawls where workflow_id !~ '^(recheck-[0-9]+$|owner-)' group by workflow_id)`,
+      sql<number>`(select max(id) from crawls where workflow_id !~ ${UNLISTED_IDS} group by workflow_id)`,
     )
     .orderBy('id', 'desc')
     .limit(limit)
@@ -60,6 +63,7 @@ export async function readCounts(db: Db, crawlId: number): Promise<CrawlCounts> 
     .selectFrom('crawl_counts')
     .select(['name', 'count'])
     .where('crawl_id', '=', crawlId)
+    .where('count', '<>', 0)
     .orderBy('count', 'desc')
     .orderBy('name')
     .execute();
@@ -68,6 +72,11 @@ export async function readCounts(db: Db, crawlId: number): Promise<CrawlCounts> 
   const settled = Object.values(rejected).reduce((sum, count) => sum + count, accepted);
   const llm = await readSpending(db, crawlId);
   return { candidates, accepted, rejected, known, judging, pending: candidates - settled, ...(llm && { llm }) };
+}
+
+/** A crawl with no counts at all is taken to be still loading. */
+export async function markLoaded(db: Db, crawlId: number): Promise<void> {
+  await addToCounts(sql`select ${crawlId}::integer, 'candidates', 0`).execute(db);
 }
 
 /** A statement that applies `changes`, a query for rows of (crawl_id, name, change). */

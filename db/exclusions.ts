@@ -2,6 +2,7 @@
 // so its id, votes and saves, under a lapse that names the exclusion.
 import { sql } from 'kysely';
 import { type Db, type Tx, transact } from './database.ts';
+import { expireRejections } from './expiry.ts';
 import { records } from './fragments.ts';
 import { domainPattern, parseDomain, patternsCovering, subjectOf } from './patterns.ts';
 
@@ -34,10 +35,33 @@ export async function blockDomain(db: Db, typed: string): Promise<{ domain: stri
   return { domain, sites: sites.length };
 }
 
-/** Puts a blocked domain's stored sites back as they were. False if it was not blocked. Throws a `DomainError`. */
+/**
+ * Puts a blocked domain's stored sites back as they were, and ends the rejections that it caused. False if it was not
+ * blocked. Throws a `DomainError`.
+ */
 export async function unblockDomain(db: Db, typed: string): Promise<boolean> {
   const pattern = domainPattern(domainIn(typed));
-  return transact(db, (tx) => lift(tx, pattern));
+  const wasBlocked = await transact(db, (tx) => lift(tx, pattern));
+  if (wasBlocked) await expireRefusals(db);
+  return wasBlocked;
+}
+
+/** Where a candidate redirected is not stored, so every refusal ends whose own address is not blocked. */
+async function expireRefusals(db: Db): Promise<void> {
+  const exclusions = await readExclusions(db);
+  const { rows } = await sql<{ id: number; url: string }>`
+    select id, url from candidates where status = 'rejected' and reason = 'blocked'`.execute(db);
+  await expireRejections(
+    db,
+    rows.flatMap(({ id, url }) => (exclusions.covering(url) ? [] : id)),
+  );
+}
+
+/** How many candidates wait for a crawl since the block that refused them was lifted. */
+export async function countUnblocked(db: Db): Promise<number> {
+  const { rows } = await sql<{ count: number }>`
+    select count(*) from candidates where expired and reason = 'blocked'`.execute(db);
+  return rows[0]?.count ?? 0;
 }
 
 /** Newest first. */

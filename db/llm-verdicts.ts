@@ -47,6 +47,9 @@ export async function saveVerdicts(tx: Tx, verdicts: PaidVerdict[]): Promise<voi
     `"candidateId" bigint, judge text, personal boolean, adult boolean, fingerprint bigint,
      model text, band text, agreed boolean, weight real, example json`,
   );
+  // A candidate that was reopened may show another page by now.
+  await sql`
+    delete from llm_verdicts where candidate_id = any(${verdicts.map(({ candidateId }) => candidateId)})`.execute(tx);
   await sql`
     with saved as (
       insert into llm_verdicts (candidate_id, judge, personal, adult, fingerprint, model, band, agreed, weight, example)

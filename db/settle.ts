@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import { fence, type Hold, SupersededError } from './batches.ts';
 import { addToCounts, countedAs } from './crawls.ts';
 import { type Db, type Tx, transact } from './database.ts';
+import { isPassingFault } from './expiry.ts';
 import { among, inMs, probe, records } from './fragments.ts';
 import { lockLedger } from './ledger.ts';
 import { dequeuePages, enqueueForLlm } from './llm-queue.ts';
@@ -56,6 +57,8 @@ export async function settleJudged(tx: Tx, token: string, settlements: Settlemen
   await recordResults(tx, await dequeuePages(tx, ids, token), settlements);
 }
 
+const isLastingRejection = (it: Settlement): boolean => it.status === 'rejected' && !isPassingFault(it.reason);
+
 /** Writes results to the candidates, and counts them for every crawl that has them as members. */
 async function recordResults(tx: Tx, stillHeld: Set<number>, proposed: Settlement[]): Promise<Tally> {
   const held = proposed.filter(({ id }) => stillHeld.has(id));
@@ -66,9 +69,9 @@ async function recordResults(tx: Tx, stillHeld: Set<number>, proposed: Settlemen
     settlements.filter((it) => it.status === 'judging'),
   );
   const results = records(
-    settlements.map((it) => ({ ...it, site: undefined, page: undefined })),
+    settlements.map((it) => ({ ...it, site: undefined, page: undefined, keepsSite: !isLastingRejection(it) })),
     `id bigint, status text, reason text, detail text, "siteId" bigint, "delayMs" float8, "refreshUrl" text,
-     "responseMs" integer, "personalScore" real, "classifiedBy" text, doubt text`,
+     "responseMs" integer, "personalScore" real, "classifiedBy" text, doubt text, "keepsSite" boolean`,
   );
 
   await lockLedger(tx);
@@ -91,7 +94,9 @@ async function recordResults(tx: Tx, stillHeld: Set<number>, proposed: Settlemen
         refreshes = case when r.doubt is null then refreshes + ("refreshUrl" is not null)::integer else 0 end,
         doubt = case when r.status = 'pending' then coalesce(r.doubt, c.doubt) end,
         response_ms = coalesce("responseMs", response_ms),
-        personal_score = "personalScore", classified_by = "classifiedBy", site_id = "siteId", checked_at = now()
+        personal_score = "personalScore", classified_by = "classifiedBy", checked_at = now(), suspect = false,
+        -- A duplicate that is looked at again still leads to its site, until it is seen to lead elsewhere.
+        site_id = coalesce("siteId", case when "keepsSite" then site_id end)
       from results r where ${probe('c.id', 'r.id')}
       returning c.id, c.status, ${countedAs} as name, previous, "delayMs"
     ), updated as (

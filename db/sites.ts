@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import type { Db, Tx } from './database.ts';
+import { mergeDuplicate, type StoredSite } from './duplicates.ts';
 import { records } from './fragments.ts';
 
 export interface CrawledSite {
@@ -24,26 +25,35 @@ export interface CrawledSite {
   lastModified?: string | null;
 }
 
-interface Accepted extends CrawledSite {
+export interface AcceptedSite extends CrawledSite {
   responseMs?: number;
   personalScore?: number;
   classifiedBy?: string;
 }
+
+type FoundSite = AcceptedSite & { candidateId: number };
 
 const COLUMNS = `key uuid, url text, title text, description text, language text, "feedUrl" text,
   kind text, topics text[], hosting text, adult boolean, "adHeavy" boolean,
   "framePolicy" text, markdown text, text text, signals text[], links text[], "linkPages" text[],
   "responseMs" integer, "personalScore" real, "classifiedBy" text, etag text, "lastModified" text`;
 
-/** Stores sites, filling in any that were only imported, and returns their ids by key. */
-export async function saveSites(tx: Tx, sites: (Accepted & { candidateId: number })[]): Promise<Map<string, number>> {
+/** Stores new sites, gives stored ones whatever is better in their duplicates, and returns the ids of all by key. */
+export async function saveSites(tx: Tx, sites: FoundSite[]): Promise<Map<string, number>> {
   if (sites.length === 0) return new Map();
-  const rows = records(sites, `"candidateId" bigint, ${COLUMNS}`);
+  const inOrder = sites.toSorted((a, b) => a.candidateId - b.candidateId);
+  const found = [...Map.groupBy(inOrder, ({ key }) => key).values()].map((same) =>
+    same.reduce((first, next) => mergeDuplicate(first, next)),
+  );
+  const added = await addSites(tx, found);
+  const duplicates = found.filter(({ key }) => !added.has(key));
+  return new Map([...added, ...(duplicates.length > 0 ? await improveSites(tx, duplicates) : [])]);
+}
+
+async function addSites(tx: Tx, sites: FoundSite[]): Promise<Map<string, number>> {
   // In key order, so that batches which reach the same sites cannot deadlock.
   const saved = await sql<{ id: number; key: string }>`
-    with found as materialized (
-      select distinct on (key) * from ${rows} r order by key, url like 'https:%' desc, "candidateId"
-    ), saved as (
+    with found as materialized ${records(sites, `"candidateId" bigint, ${COLUMNS}`)}, saved as (
       insert into sites (key, url, source, source_url, title, description, language, feed_url, frame_policy,
         kind, topics, hosting, adult, ad_heavy, personal_score, classified_by, response_ms, etag, last_modified, checked_at)
       select key, url, source, nullif(source_url, ''), title, description, language, "feedUrl", "framePolicy",
@@ -52,27 +62,43 @@ export async function saveSites(tx: Tx, sites: (Accepted & { candidateId: number
         select * from candidate_sources where candidate_id = "candidateId" order by position limit 1
       ) first_source
       order by key
-      on conflict (key) do update set
-        url = excluded.url, title = excluded.title, description = excluded.description, language = excluded.language,
-        feed_url = excluded.feed_url, frame_policy = excluded.frame_policy, personal_score = excluded.personal_score,
-        kind = excluded.kind, topics = excluded.topics, hosting = excluded.hosting,
-        adult = excluded.adult, ad_heavy = excluded.ad_heavy,
-        classified_by = excluded.classified_by, response_ms = excluded.response_ms,
-        etag = excluded.etag, last_modified = excluded.last_modified, checked_at = now()
+      on conflict do nothing
       returning id, key
     ), contents as (
       insert into site_contents (site_id, markdown, text, signals, links, link_pages)
       select id, markdown, text, signals, links, coalesce("linkPages", '{}') from saved join found using (key)
-      on conflict (site_id) do update set
-        markdown = excluded.markdown, text = excluded.text, signals = excluded.signals, links = excluded.links,
-        link_pages = excluded.link_pages
     )
     select id, replace(key::text, '-', '') as key from saved`.execute(tx);
   return new Map(saved.rows.map(({ id, key }) => [key, id]));
 }
 
+async function improveSites(tx: Tx, duplicates: AcceptedSite[]): Promise<Map<string, number>> {
+  const found = new Map(duplicates.map((site) => [site.key, site]));
+  const keys = sql`${[...found.keys()]}::uuid[]`;
+  // Locked in a statement of its own, so that the next one sees the text that the lock's last holder wrote.
+  await sql`select from sites where key = any(${keys}) order by key for no key update`.execute(tx);
+  const { rows: stored } = await sql<StoredSite & { siteId: number }>`
+    select id as "siteId", replace(key::text, '-', '') as key, url, title, description, language, feed_url as "feedUrl",
+      kind, topics, hosting, adult, ad_heavy as "adHeavy", frame_policy as "framePolicy", response_ms as "responseMs",
+      personal_score as "personalScore", classified_by as "classifiedBy", etag, last_modified as "lastModified", lapse,
+      markdown, text, signals, links, link_pages as "linkPages", site_id is null as "isUnread"
+    from sites left join lateral (select * from site_contents where site_id = id limit 1) contents on true
+    where key = any(${keys})`.execute(tx);
+
+  const improved = stored.flatMap((site) => {
+    const merged = mergeDuplicate(site, found.get(site.key) as AcceptedSite);
+    return merged === site ? [] : merged;
+  });
+  await refreshSites(tx, improved);
+  const read = improved.filter(({ key, url }) => found.get(key)?.url === url).map(({ siteId }) => siteId);
+  await sql`
+    with answering as (update rechecks set due_at = now() where site_id = any(${read}) and lapse is not null)
+    update sites set checked_at = now() where id = any(${read})`.execute(tx);
+  return new Map(stored.map(({ key, siteId }) => [key, siteId]));
+}
+
 /** Rewrites stored sites, even to a new address. Contents that are as they were are not indexed or embedded again. */
-export async function refreshSites(tx: Tx, sites: (Accepted & { siteId: number })[]): Promise<void> {
+export async function refreshSites(tx: Tx, sites: (AcceptedSite & { siteId: number })[]): Promise<void> {
   if (sites.length === 0) return;
   await sql`
     with found as materialized (

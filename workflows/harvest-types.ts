@@ -21,6 +21,8 @@ export interface SourceInput {
   olderThanDays?: number;
   /** For `retry`: only those rejected for these reasons. */
   reasons?: string[];
+  /** For `retry`: only those that upkeep would retry, such as passing faults that have expired. */
+  due?: true;
   /** Stop harvesting after this many URLs. */
   limit?: number;
 }

@@ -5,6 +5,8 @@ import type { LlmUsage } from './judging-types.ts';
 export interface CrawlInput extends SourceInput {
   /** The most dollars that this crawl may spend on the LLM. */
   llmBudget?: number;
+  /** Nobody is there to raise the budget, which is 0 unless given. Past it, the crawl goes on without the LLM. */
+  unattended?: boolean;
   tuning?: Partial<Tuning>;
 }
 

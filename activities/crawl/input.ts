@@ -12,7 +12,7 @@ import { optionProblem } from '../sources/source.ts';
 const EXAMPLE = '{"source":"hn"} or {"source":"file","path":"/data/list.csv"}';
 const LIST_FIELDS = ['path', 'upload', 'column', 'tag'] as const;
 const SOURCE_FIELDS = ['from', 'depth', 'fresh'] as const;
-const RETRY_FIELDS = ['urls', 'olderThanDays', 'reasons'] as const;
+const RETRY_FIELDS = ['urls', 'olderThanDays', 'reasons', 'due'] as const;
 /** What each source that is not a community takes. */
 const OWN_FIELDS = { file: LIST_FIELDS, recheck: ['urls', 'olderThanDays'], retry: RETRY_FIELDS };
 const SOURCES = ['file', ...SOURCE_NAMES, 'recheck', 'retry'];
@@ -64,8 +64,10 @@ const input = z
       .min(1)
       .max(100)
       .optional(),
+    due: z.literal(true).optional(),
     limit: z.int().min(1).optional(),
     llmBudget: z.number().min(0).optional(),
+    unattended: z.boolean().optional(),
     tuning: tuning.prefault({}),
   })
   .superRefine((given, context) => {
@@ -77,7 +79,7 @@ const input = z
       if (given[field] !== undefined && !own.includes(field)) refuse(field, `does not apply to ${given.source}`);
     }
     if (given.source === 'retry' && RETRY_FIELDS.every((field) => given[field] === undefined)) {
-      refuse('reasons', 'must say what to retry, unless olderThanDays or urls does');
+      refuse('reasons', 'must say what to retry, unless due, olderThanDays or urls does');
     }
     if (given.source === 'file' && !given.path === !given.upload)
       refuse('path', 'must give the list, as a path or a URL');

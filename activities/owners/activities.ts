@@ -1,6 +1,5 @@
 import type { Db } from '../../db/database.ts';
 import { readExclusions } from '../../db/exclusions.ts';
-import { claimRecheck } from '../../db/feed/rechecks.ts';
 import { finishCheck } from '../../db/owners/checks.ts';
 import { readRecord } from '../../db/owners/record.ts';
 import { readmitSites, removeSites } from '../../db/owners/removal.ts';
@@ -56,12 +55,7 @@ export const createOwnerActivities = (db: Db, fetcher: Fetcher, converter: Conve
       const { site, candidate, exclusion } = await readRecord(db, keys, ANY_SITE);
       const outcome = word === 'welcome' ? 'welcomed' : reason ? 'unread' : 'silent';
       if (exclusion) return finish(word === 'welcome' ? 'overruled' : outcome);
-      if (site) {
-        const isDue = (word === 'welcome' && site.lapse !== null) || (await claimRecheck(db, site.id));
-        return finish(outcome, isDue ? { source: 'recheck', urls: [site.url] } : undefined);
-      }
-      // Asking the classifier again would cost money and change nothing.
-      const mayRetry = word === 'welcome' && candidate?.status === 'rejected' && candidate.reason !== 'not-personal';
-      return finish(outcome, mayRetry ? { source: 'retry', urls: [address] } : undefined);
+      if (site) return finish(outcome, { source: 'recheck', urls: [site.url] });
+      return finish(outcome, candidate?.status === 'rejected' ? { source: 'retry', urls: [address] } : undefined);
     }),
 });

@@ -1,3 +1,9 @@
+import type { LIVES, Life } from '../../db/expiry.ts';
+import type { Reason } from '../outcome.ts';
+
+/** Fails to compile if a reason has no life. The table is in db/, which may not import the reasons. */
+export type CompleteLives<Lives extends Record<Reason, Life> = typeof LIVES> = Lives;
+
 export const DEFAULT_RECHECK_DAYS = 30;
 
 /** In one run, whose ids are held in memory while it loads. The rest wait for the next. */

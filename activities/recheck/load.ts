@@ -1,9 +1,9 @@
 // The two sources whose candidates come from the index itself.
 import { Context } from '@temporalio/activity';
-import { readCounts } from '../../db/crawls.ts';
+import { markLoaded, readCounts } from '../../db/crawls.ts';
 import type { Db } from '../../db/database.ts';
 import { admitRechecks, deleteFinished, dueSiteIds, siteAddresses } from '../../db/rechecks/due.ts';
-import { rejectedIds, reopenCandidates } from '../../db/retry.ts';
+import { abandonedIds, rejectedIds, reopenCandidates } from '../../db/retry.ts';
 import type { Harvest } from '../../workflows/harvest-types.ts';
 import type { Crawl } from '../../workflows/types.ts';
 import { candidateKey, candidateKeysOf, platformOf, siteKey } from '../candidates/url-key.ts';
@@ -18,6 +18,7 @@ export async function loadRevisits(db: Db, crawl: Crawl): Promise<Harvest> {
   const loaded = async (): Promise<number> => (await readCounts(db, crawl.id)).candidates;
   const limit = Math.max(Math.min(crawl.limit ?? MAX_REVISITS, MAX_REVISITS) - (await loaded()), 0);
   await (crawl.source === 'recheck' ? loadSites : loadRejected)(db, crawl, limit);
+  await markLoaded(db, crawl.id);
   return { done: true, found: await loaded(), badRows: 0, badRowSamples: [] };
 }
 
@@ -38,12 +39,13 @@ async function loadSites(db: Db, crawl: Crawl, limit: number): Promise<void> {
 
 async function loadRejected(
   db: Db,
-  { id: crawlId, urls, reasons, olderThanDays }: Crawl,
+  { id: crawlId, urls, reasons, olderThanDays, due }: Crawl,
   limit: number,
 ): Promise<void> {
   const keys = urls?.flatMap((url) => candidateKeysOf(new URL(url)));
-  const ids = await rejectedIds(db, { crawlId, keys, reasons, olderThanDays, limit });
-  await inSlices(ids, (slice) => reopenCandidates(db, crawlId, slice));
+  const abandoned = await abandonedIds(db, crawlId, limit);
+  const ids = await rejectedIds(db, { crawlId, keys, reasons, olderThanDays, due, limit: limit - abandoned.length });
+  await inSlices([...abandoned, ...ids], (slice) => reopenCandidates(db, crawlId, slice));
 }
 
 async function inSlices(ids: number[], admit: (ids: number[]) => Promise<void>): Promise<void> {

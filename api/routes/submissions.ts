@@ -5,7 +5,8 @@ import { z } from 'zod';
 import { normalizeUrl } from '../../activities/candidates/normalize-url.ts';
 import { readList } from '../../activities/candidates/read-list.ts';
 import { candidateKey, siteKey } from '../../activities/candidates/url-key.ts';
-import { REASONS, type Reason } from '../../activities/outcome.ts';
+import { LAPSES, REASONS } from '../../activities/outcome.ts';
+import { expireRejections } from '../../db/expiry.ts';
 import { addSubmission, deleteSubmission, readSubmissions, type SubmissionRow } from '../../db/feed/submissions.ts';
 import { deleteUpload, saveUploadPart } from '../../db/uploads.ts';
 import type { crawlSource } from '../../workflows/index.ts';
@@ -42,22 +43,25 @@ export function submissionRoutes(catalogue: Catalogue, parts: ApiParts): Route[]
     return submission;
   }
 
-  /** Crawls a list of one. An address that is being crawled already is left to that crawl. */
-  async function crawl(temporal: Client, submissionId: string, key: string, list: Buffer): Promise<void> {
+  /** Looks afresh: rechecks a site that has lapsed, or else crawls a list of one. */
+  async function crawl(temporal: Client, row: SubmissionRow, key: string, list: Buffer): Promise<void> {
     const upload = { id: randomUUID(), name: LIST_NAME };
-    await saveUploadPart(db, upload.id, 0, list);
+    if (!row.lapsedUrl) await saveUploadPart(db, upload.id, 0, list);
     try {
       await temporal.withDeadline(Date.now() + START_DEADLINE_MS, () =>
         temporal.workflow.start<typeof crawlSource>('crawlSource', {
-          workflowId: `submission-${key}`,
+          // Submissions share a crawl, but not the one that gave the last result, which may not have closed yet.
+          workflowId: ['submission', key, ...(row.checkedAt ? [row.checkedAt.getTime()] : [])].join('-'),
           taskQueue: CRAWL_QUEUE,
-          args: [{ source: 'file', upload, tag: 'submitted' }],
+          args: [
+            row.lapsedUrl ? { source: 'recheck', urls: [row.lapsedUrl] } : { source: 'file', upload, tag: 'submitted' },
+          ],
         }),
       );
     } catch (error) {
       if (error instanceof WorkflowExecutionAlreadyStartedError) return deleteUpload(db, upload.id);
       // The upload stays, in case the crawl did start and only the answer was lost.
-      await deleteSubmission(db, submissionId);
+      await deleteSubmission(db, row.id);
       log.warn({ err: error }, 'A submission could not be started');
       throw new ApiError('unavailable', 'The crawler is away. Submit the site again shortly.');
     }
@@ -77,9 +81,11 @@ export function submissionRoutes(catalogue: Catalogue, parts: ApiParts): Route[]
         const { list, url } = await listOfOne(body.url);
         const key = candidateKey(url);
         const id = await addSubmission(db, { visitor, url: url.href, candidateKey: key, siteKey: siteKey(url) });
+        const [row] = await readSubmissions(db, 'id', id);
+        if (row?.candidateId && row.rejected && !row.siteId) await expireRejections(db, [row.candidateId]);
         const submission = await readOne(id, visitor);
-        if (submission.status === 'pending' && parts.temporal) {
-          await crawl(parts.temporal, id, key, list);
+        if (row && submission.status === 'pending' && parts.temporal) {
+          await crawl(parts.temporal, row, key, list);
           response.status(202);
         }
         return submission;
@@ -118,13 +124,14 @@ async function listOfOne(typed: string): Promise<{ list: Buffer; url: URL }> {
 function outcome(row: SubmissionRow, site?: Site): Pick<Submission, 'status' | 'message' | 'reason' | 'site'> {
   if (row.overruled)
     return { status: 'rejected', reason: 'not-personal', message: `It was not added: ${REASONS['not-personal']}.` };
-  if (site) {
+  if (site && !row.lapsedUrl) {
     const message = site.embeddable ? 'It has been added.' : 'It cannot be framed, so it appears as a link in search.';
     return { status: 'accepted', message, site };
   }
-  if (row.siteId) return { status: 'rejected', reason: 'hidden', message: "This feed's operator has taken it down." };
+  if (row.siteId && !row.lapsedUrl)
+    return { status: 'rejected', reason: 'hidden', message: "This feed's operator has taken it down." };
   if (!row.reason) return { status: 'pending', message: 'The crawler is on its way.' };
-  const why = REASONS[row.reason as Reason] ?? row.reason;
+  const why = LAPSES[row.reason] ?? row.reason;
   return row.rejected
     ? { status: 'rejected', reason: row.reason, message: `It was not added: ${why}.` }
     : { status: 'pending', reason: row.reason, message: `The crawler will try again: ${why}.` };

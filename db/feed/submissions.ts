@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import type { Db } from '../database.ts';
+import { isNotExcluded } from '../exclusions.ts';
 
 export interface NewSubmission {
   visitor: string;
@@ -16,8 +17,14 @@ export interface SubmissionRow {
   siteId: number | null;
   /** The operator has called its site not personal. */
   overruled: boolean;
+  /** Set if a recheck has taken its site out of the feed. */
+  lapsedUrl: string | null;
+  candidateId: number | null;
+  /** The reason is final: no new look has been asked for since. */
   rejected: boolean;
   reason: string | null;
+  /** When the crawler last looked at its lapsed site, or else at the address. */
+  checkedAt: Date | null;
 }
 
 const MAX_LISTED = 50;
@@ -27,7 +34,9 @@ export async function addSubmission(db: Db, { visitor, url, candidateKey, siteKe
   const { id } = await db
     .insertInto('submissions')
     .values({ visitor, url, candidate_key: candidateKey, site_key: siteKey })
-    .onConflict((conflict) => conflict.columns(['visitor', 'candidate_key']).doUpdateSet({ url }))
+    .onConflict((conflict) =>
+      conflict.columns(['visitor', 'candidate_key']).doUpdateSet({ url, submitted_at: sql`now()` }),
+    )
     .returning('id')
     .executeTakeFirstOrThrow();
   return id;
@@ -39,10 +48,19 @@ export async function deleteSubmission(db: Db, id: string): Promise<void> {
 
 export async function readSubmissions(db: Db, by: 'id' | 'visitor', value: string): Promise<SubmissionRow[]> {
   const { rows } = await sql<SubmissionRow>`
-    select b.id, b.url, submitted_at as "submittedAt", c.reason, coalesce(c.status = 'rejected', false) as rejected,
-      s.id as "siteId", s.decision is false as overruled
+    select b.id, b.url, submitted_at as "submittedAt", c.id as "candidateId", s.id as "siteId",
+      s.decision is false as overruled, lapsed.url as "lapsedUrl",
+      coalesce(lapsed.checked_at, c.checked_at) as "checkedAt",
+      case when lapsed.url is not null then coalesce(lapsed.checked_at >= submitted_at, false)
+        else coalesce(c.status = 'rejected' and not c.expired, false) end as rejected,
+      case when lapsed.url is null then case when not c.expired then c.reason end
+        when lapsed.checked_at >= submitted_at then lapsed.lapse end as reason
     from submissions b left join candidates c on c.key = b.candidate_key
       left join sites s on s.id = coalesce(c.site_id, (select id from sites where key = b.site_key))
+      left join lateral (
+        select s.url, s.lapse, s.checked_at
+        where s.lapse is not null and ${isNotExcluded} and not s.hidden and not (s.lapse = 'not-personal' and s.decision is true)
+      ) lapsed on true
     where ${sql.ref(`b.${by}`)} = ${value} order by submitted_at desc limit ${MAX_LISTED}`.execute(db);
   return rows;
 }

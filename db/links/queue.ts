@@ -1,6 +1,7 @@
 // The homepages that are cited, in order of their votes.
 import { sql } from 'kysely';
 import { type Db, type Tx, transact } from '../database.ts';
+import { isExpired } from '../expiry.ts';
 import { among, records } from '../fragments.ts';
 import { preferIndexes } from '../ledger.ts';
 import { mayCite } from './sites.ts';
@@ -16,7 +17,7 @@ export interface Head {
   depth: number;
   /** The address of that nearest site. */
   citer: string;
-  /** It is a site already, or a candidate with a result. */
+  /** It is a site already, or a candidate with a result that still stands. */
   isKnown: boolean;
 }
 
@@ -25,6 +26,8 @@ const citersOfHomepage = sql`
   citations x, lateral (select * from citers where site_id = x.site_id limit 1) c,
     lateral (select s.url, s.score from sites s where id = x.site_id and ${mayCite} limit 1) s
   where x.site_key = h.site_key`;
+
+const isWorthAnotherLook = sql`(c.site_id is null and ${isExpired})`;
 
 // Bounds the time of a count, where each of the best is cited by thousands.
 const CITATIONS_AT_ONCE = 100_000;
@@ -37,7 +40,7 @@ export function readHead(db: Db, depth: number, size: number): Promise<Head[]> {
       select site_key as key, h.url, h.owner, most_votes as "mostVotes", votes, coalesce(nearest + 1, h.depth) as depth, citer,
         coalesce(
           (select true from sites where key = site_key),
-          (select status <> 'pending' from candidates where key = candidate_key), false) as "isKnown"
+          (select status <> 'pending' and not ${isWorthAnotherLook} from candidates c where key = candidate_key), false) as "isKnown"
       from (
         select best.*, sum(most_votes) over (order by most_votes desc, depth, site_key) - most_votes as ahead
         from generate_series(1, ${depth}::integer) level, lateral (
@@ -104,6 +107,22 @@ export async function saveChoice(tx: Tx, { head, taken, excluded, fullOwners }: 
 /** An owner may have earned more places since, or a cap or a block may have been lifted. */
 export async function reopenHeld(tx: Tx): Promise<void> {
   await sql`update cited set state = 'waiting' where state = 'held'`.execute(tx);
+}
+
+// Bounds the transaction. A crawl sweeps again for as long as a sweep gives it something.
+const EXPIRED_AT_ONCE = 50_000;
+
+/** Queues homepages again whose rejection has expired, unless the crawl has had them already. */
+export async function requeueExpired(tx: Tx, crawlId: number): Promise<void> {
+  await sql`
+    update cited h set state = 'waiting', most_votes = (select count(*) from citations where site_key = h.site_key)
+    where site_key = any(array(
+      select site_key from cited join candidates c on c.key = candidate_key
+      where state in ('taken', 'known') and ${isWorthAnotherLook}
+        and not exists (select from sites where key = site_key)
+        and not exists (select from members where candidate_id = c.id and crawl_id = ${crawlId})
+      limit ${EXPIRED_AT_ONCE}
+    ))`.execute(tx);
 }
 
 export async function isCitedBeyond(db: Db, depth: number): Promise<boolean> {

@@ -23,19 +23,19 @@ type Recheck = Settlement & { siteId: number };
 export async function concludeRechecks(tx: Tx, rechecks: Recheck[]): Promise<Settlement[]> {
   const ids = rechecks.map(({ siteId }) => siteId);
   // In key order, as crawls lock them.
-  const open = await sql<{ id: number }>`
-    select id from sites s where id = any(${ids}) and ${isNotExcluded} order by key for no key update`.execute(tx);
-  const isOpen = new Set(open.rows.map(({ id }) => id));
+  const open = await sql<{ id: number; url: string }>`
+    select id, url from sites s where id = any(${ids}) and ${isNotExcluded} order by key for no key update`.execute(tx);
+  const addresses = new Map(open.rows.map(({ id, url }) => [id, url]));
   const results = await refuseDuplicates(tx, rechecks);
-  const ended = results.filter((it) => isOpen.has(it.siteId) && ['accepted', 'rejected'].includes(it.status));
+  const ended = results.filter((it) => addresses.has(it.siteId) && ['accepted', 'rejected'].includes(it.status));
 
   await refreshSites(
     tx,
     ended.flatMap((it) => (it.status === 'accepted' && it.site ? { ...it, ...it.site, site: undefined } : [])),
   );
   const rows = records(
-    ended.map(findingOf),
-    'id bigint, effect text, reason text, drift real, unmodified boolean, "framePolicy" text',
+    ended.map((it) => ({ ...findingOf(it), lostHttps: hasLostHttps(it, addresses.get(it.siteId)) })),
+    'id bigint, effect text, reason text, drift real, unmodified boolean, "framePolicy" text, "lostHttps" boolean',
   );
   await sql`insert into rechecks (site_id) select id from ${rows} f on conflict do nothing`.execute(tx);
   await sql`
@@ -56,6 +56,7 @@ export async function concludeRechecks(tx: Tx, rechecks: Recheck[]): Promise<Set
           else r.lapse end,
         due_at = case when f.failures > 0 or effect = 'again' or (effect = 'none' and r.lapse is not null) then
           now() + least(2 ^ least(greatest(f.failures - 1, 0), 10), ${LONGEST_BACKOFF_DAYS}) * interval '1 day' end,
+        suspect = "lostHttps" or (r.suspect and effect = 'again'),
         drift = coalesce(f.drift, r.drift),
         unmodified = case when f.unmodified then r.unmodified + 1 else 0 end
       from found f where r.site_id = any(${ids}) and r.site_id = f.id
@@ -66,6 +67,10 @@ export async function concludeRechecks(tx: Tx, rechecks: Recheck[]): Promise<Set
   // Only the candidate that found a site is linked to it.
   return results.map((it) => ({ ...it, siteId: undefined }));
 }
+
+/** One failed handshake is enough for that, so the next recheck looks again. */
+const hasLostHttps = (it: Recheck, address = ''): boolean =>
+  it.status === 'accepted' && address.startsWith('https:') && it.site?.url.startsWith('http:') === true;
 
 function findingOf(it: Recheck): { id: number; effect: Effect } & Record<string, unknown> {
   const id = it.siteId;

@@ -31,13 +31,14 @@ const isUnreadExample = sql`s.decided_at > coalesce(s.checked_at, '-infinity')
 /** Those brought forward, then those never seen, then the oldest. It scans, which is cheap once in a run. */
 export async function dueSiteIds(db: Db, { crawlId, named, olderThanDays, limit }: DueQuery): Promise<number[]> {
   const began = sql`(select started_at from crawls where id = ${crawlId})`;
+  const isEarly = sql`(r.due_at <= ${began} or (r.suspect and r.due_at is null and s.checked_at < ${began}))`;
   const isDue = named
     ? sql`s.id = any(array(
         select id from sites where key = any(${named.siteKeys}::uuid[])
         union select site_id from former_addresses where key = any(${named.siteKeys}::uuid[])
         union select site_id from candidates where key = any(${named.candidateKeys}::uuid[])
       )) and coalesce(s.checked_at < ${began}, true)`
-    : sql`(r.due_at <= ${began} or coalesce(s.checked_at < ${began} - ${olderThanDays} * interval '1 day', true))`;
+    : sql`(${isEarly} or coalesce(s.checked_at < ${began} - ${olderThanDays} * interval '1 day', true))`;
   const { rows } = await sql<{ ids: number[] }>`
     select to_json(array(
       select s.id from sites s left join rechecks r on r.site_id = s.id
@@ -45,7 +46,7 @@ export async function dueSiteIds(db: Db, { crawlId, named, olderThanDays, limit 
         and not exists (
           select from candidates c join members m on m.candidate_id = c.id
           where c.recheck_of = s.id and m.crawl_id = ${crawlId})
-      order by (r.due_at <= ${began}) is not true, s.checked_at nulls first, s.id limit ${limit}
+      order by ${isEarly} is not true, s.checked_at nulls first, s.id limit ${limit}
     )) as ids`.execute(db);
   return rows[0]?.ids ?? [];
 }

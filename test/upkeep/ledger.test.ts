@@ -1,9 +1,7 @@
 // Exclusions, retries and rechecks where they meet the crawls' books, at moments that a running product cannot be held at.
-import { afterEach, beforeEach, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { admit } from '../../activities/candidates/admit.ts';
-import { siteKey } from '../../activities/candidates/url-key.ts';
-import { claimBatch } from '../../db/claim.ts';
-import { openCrawl, readCounts } from '../../db/crawls.ts';
+import { readCounts } from '../../db/crawls.ts';
 import { blockDomain, blockedDomains, unblockDomain } from '../../db/exclusions.ts';
 import { claimRecheck } from '../../db/feed/rechecks.ts';
 import { importSites } from '../../db/import.ts';
@@ -11,49 +9,18 @@ import { readmitSites, removeSites } from '../../db/owners/removal.ts';
 import { pagePattern } from '../../db/patterns.ts';
 import { admitRechecks, dueSiteIds } from '../../db/rechecks/due.ts';
 import { rejectedIds, reopenCandidates } from '../../db/retry.ts';
-import { settleBatch } from '../../db/settle.ts';
-import { readWork } from '../../db/work.ts';
-import { migratedDatabase, tablesHolding } from '../support/database.ts';
+import { type migratedDatabase, tablesHolding } from '../support/database.ts';
+import { accepted, imported, rejected, urlOf, useCrawlRows } from './crawl-rows.ts';
 
 let database: Awaited<ReturnType<typeof migratedDatabase>>;
 let db: typeof database.db;
-beforeEach(async () => {
-  database = await migratedDatabase();
+const { crawlOf, claim } = useCrawlRows((opened) => {
+  database = opened;
   db = database.db;
 });
-afterEach(() => database.close());
 
-const urlOf = (host: string) => `https://${host}/`;
-const imported = (hosts: string[]) =>
-  hosts.map(urlOf).map((url) => ({ url, key: siteKey(new URL(url)), source: 'import' }));
 const store = (...hosts: string[]) => importSites(database, ReadableStream.from([imported(hosts)]));
 const lapses = async () => (await database.query('select lapse from sites order by id')).map(({ lapse }) => lapse);
-
-async function crawlOf(...hosts: string[]) {
-  const id = await openCrawl(db, { workflowId: 'w', firstRunId: crypto.randomUUID(), source: 'file', label: 'list' });
-  await admit(
-    db,
-    id,
-    'file',
-    hosts.map((host) => ({ url: urlOf(host) })),
-  );
-  return id;
-}
-
-async function claim(crawlId: number) {
-  const batchId = crypto.randomUUID();
-  await claimBatch(db, { batchId, crawlId, size: 100, ration: 10 });
-  const rows = await readWork(db, batchId);
-  const settle = (...results: object[]) =>
-    settleBatch(db, { batchId, token: 0 }, rows.map(({ id }, n) => ({ id, ...results[n] })) as never);
-  return { rows, settle };
-}
-
-const rejected = (reason: string) => ({ status: 'rejected', reason });
-const accepted = (host: string) => {
-  const text = { title: host, description: '', markdown: '', text: '', signals: [], links: [], topics: [] };
-  return { status: 'accepted', site: { ...imported([host])[0], ...text, adult: false, adHeavy: false } };
-};
 
 test('a retry by reason or age moves the counts of every crawl that had the candidate, however often it is loaded', async () => {
   const first = await crawlOf('a.com', 'b.com', 'c.com');
