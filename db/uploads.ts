@@ -1,4 +1,3 @@
-import { sql } from 'kysely';
 import type { Db } from './database.ts';
 
 export async function saveUploadPart(db: Db, uploadId: string, position: number, bytes: Buffer): Promise<void> {
@@ -15,12 +14,6 @@ export async function readUploadPart(db: Db, uploadId: string, position: number)
   return part?.bytes;
 }
 
-/** Also clears out what terminated crawls and interrupted uploads left behind long ago. */
 export async function deleteUpload(db: Db, uploadId: string): Promise<void> {
-  await db
-    .deleteFrom('upload_parts')
-    .where((row) =>
-      row.or([row('upload_id', '=', uploadId), row('created_at', '<', sql<Date>`now() - interval '30 days'`)]),
-    )
-    .execute();
+  await db.deleteFrom('upload_parts').where('upload_id', '=', uploadId).execute();
 }

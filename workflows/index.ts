@@ -2,4 +2,5 @@ export { checkOwner } from './check-owner.ts';
 export { crawlShard } from './crawl-shard.ts';
 export { crawlSource } from './crawl-source.ts';
 export { embedSites } from './embed-sites.ts';
+export { pruneRows } from './prune.ts';
 export { scheduledCrawl, scheduledEmbedding } from './scheduled.ts';

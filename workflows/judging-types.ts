@@ -15,6 +15,8 @@ export interface JudgingOrder {
   crawlId: number;
   /** In dollars, for the whole crawl. */
   budget?: number;
+  /** Past the budget, pages are settled without the LLM, and the crawl does not stall. */
+  unattended?: boolean;
 }
 
 /** Why a round of judging ended. */

@@ -17,7 +17,7 @@ const llm = (summary: string): LlmActivities =>
 /** Has the LLM judge the pages that wait for it. Sets `state.stall` if only the operator can get it going again. */
 export async function judge({ crawl, state, shouldStop }: JobContext): Promise<void> {
   while (!shouldStop()) {
-    const order = { crawlId: crawl.id, budget: crawl.llmBudget };
+    const order = { crawlId: crawl.id, budget: crawl.llmBudget, unattended: crawl.unattended };
     const isOutdated = (): boolean => shouldStop() || crawl.llmBudget !== order.budget;
     const end = await until(isOutdated, () => llm('Ask the LLM').judgePages(order));
     if (!end || isOutdated()) continue;

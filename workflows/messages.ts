@@ -1,5 +1,5 @@
 import { defineQuery, defineSignal } from '@temporalio/workflow';
-import type { Progress, ShardResult } from './types.ts';
+import type { CrawlInput, Progress, ShardResult } from './types.ts';
 
 export const CRAWL_QUEUE = 'crawl';
 export const LLM_QUEUE = 'llm';
@@ -9,6 +9,12 @@ export type Queue = (typeof QUEUES)[number];
 /** A source has one workflow id, since it has one set of cursors and one quota. */
 export const crawlIdOf = (source: string): string => `crawl-${source}`;
 export const EMBEDDING_ID = 'embed-sites';
+
+/** For a crawl that nobody is watching: a hundred sites at a time for each worker, and no LLM money unless it is given. */
+export const UNATTENDED = {
+  unattended: true,
+  tuning: { batchSize: 100, batchesInFlight: 1, shardsInFlight: 1 },
+} satisfies Partial<CrawlInput>;
 
 export const pauseSignal = defineSignal('pause');
 export const resumeSignal = defineSignal<[{ llmBudget?: number }?]>('resume');

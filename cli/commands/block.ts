@@ -1,8 +1,10 @@
-import { blockDomain, blockedDomains, readExclusions, unblockDomain } from '../../db/exclusions.ts';
+import { retryUnblocked } from '../../api/admin/retry-unblocked.ts';
+import { blockDomain, blockedDomains, countUnblocked, readExclusions, unblockDomain } from '../../db/exclusions.ts';
 import { parseDomain, subjectOf } from '../../db/patterns.ts';
 import { UserError } from '../launcher/user-error.js';
 import { counted, say } from '../output/terminal.ts';
 import { connectDatabase } from '../services/connect-database.ts';
+import { connectTemporal } from '../services/connect-temporal.ts';
 import { readServiceSettings } from '../settings/services.ts';
 
 export async function block(typed: string[]): Promise<void> {
@@ -22,7 +24,8 @@ export async function block(typed: string[]): Promise<void> {
 export async function unblock(typed: string[]): Promise<void> {
   const domains = typed.map(domainIn);
   await using cleanup = new AsyncDisposableStack();
-  const { db } = await connectDatabase(cleanup, readServiceSettings({ strictPorts: false }));
+  const services = readServiceSettings({ strictPorts: false });
+  const { db } = await connectDatabase(cleanup, services);
   const unknown = [];
   for (const domain of domains) {
     if (await unblockDomain(db, domain)) console.log(`Unblocked ${domain}.`);
@@ -33,8 +36,16 @@ export async function unblock(typed: string[]): Promise<void> {
     const wider = exclusions.covering(`http://${domain}/`);
     if (wider?.reason === 'blocked') say(`${domain} is still covered by the block of ${subjectOf(wider.pattern)}.`);
   }
-  if (unknown.length < domains.length)
-    say('To crawl what was refused meanwhile, run homescroll retry --reason blocked.');
+  const refused = unknown.length < domains.length ? await countUnblocked(db) : 0;
+  if (refused > 0) {
+    const what = `${counted(refused, 'candidate')} refused meanwhile`;
+    try {
+      await retryUnblocked((await connectTemporal(cleanup, services)).client);
+      say(`A worker will crawl the ${what}.`);
+    } catch (error) {
+      say(`${(error as Error).message} To crawl the ${what}, run homescroll retry --reason blocked.`);
+    }
+  }
   if (unknown.length > 0)
     throw new UserError(`There is no block of ${unknown.join(', ')}; homescroll block lists them.`);
 }

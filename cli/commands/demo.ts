@@ -28,6 +28,7 @@ export async function demo(options: { exit?: boolean }): Promise<void> {
     lists: [{ name: 'demo.csv', bytes: Readable.from(Buffer.from(web.listCsv)) }],
     crawlOptions: {},
     exitAfterCrawls: options.exit ?? false,
+    upkeep: false,
     logLevel: 'warn',
   });
 }

@@ -18,18 +18,21 @@ export async function recheck(addresses: string[], { olderThan, ...options }: Re
   await crawl({ source: 'recheck', urls, olderThanDays: olderThan }, options);
 }
 
-export async function retry(addresses: string[], given: RevisitOptions & { reason?: string[] }): Promise<void> {
-  const { olderThan, reason: reasons, ...options } = given;
+export async function retry(
+  addresses: string[],
+  given: RevisitOptions & { reason?: string[]; due?: true },
+): Promise<void> {
+  const { olderThan, reason: reasons, due, ...options } = given;
   const urls = urlsIn(addresses);
   const unknown = reasons?.find((reason) => !Object.hasOwn(REASONS, reason));
   if (unknown !== undefined) {
     const known = Object.keys(REASONS).join(', ');
     throw new UserError(`${JSON.stringify(unknown.slice(0, 100))} is not a reason for rejection; they are ${known}.`);
   }
-  if (!urls && !reasons && olderThan === undefined) {
-    throw new UserError('Say what to retry, with addresses, --reason or --older-than.');
+  if (!urls && !reasons && !due && olderThan === undefined) {
+    throw new UserError('Say what to retry, with addresses, --due, --reason or --older-than.');
   }
-  await crawl({ source: 'retry', urls, reasons, olderThanDays: olderThan }, options);
+  await crawl({ source: 'retry', urls, reasons, due, olderThanDays: olderThan }, options);
 }
 
 function urlsIn(addresses: string[]): string[] | undefined {

@@ -1,9 +1,10 @@
 import type { Client } from '@temporalio/client';
 import { sourceNamed } from '../../activities/sources/registry.ts';
+import { markStopped, unmarkStopped } from '../../db/stopped-jobs.ts';
 import { liveWorkers } from '../../db/workers.ts';
 import { CRAWL_QUEUE } from '../../workflows/messages.ts';
 import { workflowStatus } from '../crawls/running.ts';
-import { JOBS, type JobOptions, scheduledJobs, scheduleJob, unscheduleJob } from '../crawls/schedules.ts';
+import { DEFAULT_JOBS, JOBS, type JobOptions, scheduledJobs, scheduleJob, unscheduleJob } from '../crawls/schedules.ts';
 import { lackOf } from '../crawls/targets.ts';
 import { UserError } from '../launcher/user-error.js';
 import { say } from '../output/terminal.ts';
@@ -24,6 +25,7 @@ export async function turnOn(named: string[], options: JobOptions): Promise<void
   const lack = hasWorker ? undefined : jobs.map(lackFor).find(Boolean);
   if (lack) throw new UserError(lack);
 
+  await unmarkStopped(db, jobs);
   for (const job of jobs) await scheduleJob(temporal.client, job, options);
   await printSchedules(temporal.client);
   const left = JOBS.filter((job) => !jobs.includes(job));
@@ -35,9 +37,12 @@ export async function turnOn(named: string[], options: JobOptions): Promise<void
 export async function turnOff(named: string[]): Promise<void> {
   const jobs = named.length > 0 ? known(named) : JOBS;
   await using cleanup = new AsyncDisposableStack();
-  const { temporal } = await connectServices(cleanup, readServiceSettings({ strictPorts: false }));
+  const { db, temporal } = await connectServices(cleanup, readServiceSettings({ strictPorts: false }));
+  const byDefault = jobs.filter((job) => DEFAULT_JOBS.includes(job));
+  await markStopped(db, byDefault);
   const ended = [];
   for (const job of jobs) if (await unscheduleJob(temporal.client, job)) ended.push(job);
+  if (byDefault.length > 0) say(`Neither up nor worker will turn ${byDefault.join(', ')} on again; schedule on does.`);
   if (ended.length === 0) return say(`${named.length > 0 ? 'That was not' : 'Nothing was'} scheduled.`);
   console.log(`Turned off ${ended.join(', ')}.`);
   say('A crawl that has begun goes on; homescroll cancel ends it.');

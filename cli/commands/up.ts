@@ -7,6 +7,7 @@ import { lackOf, targetsNamed } from '../crawls/targets.ts';
 import { reserveFeed } from '../feed-server.ts';
 import { aborted, interruption } from '../interrupt.ts';
 import { keepEmbedding } from '../keep-embedding.ts';
+import { keepFresh } from '../keep-fresh.ts';
 import { UserError } from '../launcher/user-error.js';
 import { serveMetrics } from '../metrics-server.ts';
 import { createLog } from '../output/log.ts';
@@ -25,6 +26,8 @@ export interface Deployment extends Targets {
   strictPorts: boolean;
   crawlOptions: CrawlOptions;
   exitAfterCrawls: boolean;
+  /** Whether to schedule the jobs that run unasked. */
+  upkeep: boolean;
   /** Unless one is set. */
   logLevel?: string;
 }
@@ -36,7 +39,15 @@ export async function up(names: string[], crawlOptions: CrawlOptions): Promise<v
   const lack = targets.sources?.map((source) => lackOf(source, crawlOptions)).find(Boolean);
   if (lack) throw new UserError(lack);
   if (names.length > 0) remindOfContact();
-  await runEverything({ services, worker, strictPorts: true, ...targets, crawlOptions, exitAfterCrawls: false });
+  await runEverything({
+    services,
+    worker,
+    strictPorts: true,
+    ...targets,
+    crawlOptions,
+    exitAfterCrawls: false,
+    upkeep: true,
+  });
 }
 
 /** Runs the services, a worker and the feed until Ctrl-C. */
@@ -55,6 +66,7 @@ export async function runEverything(deployment: Deployment): Promise<void> {
   const worker = await runWorker(cleanup, { db, temporal, settings: deployment.worker, log, registry });
   const isEmbedding = deployment.worker.embed.enabled;
   if (isEmbedding) await keepEmbedding(client);
+  if (deployment.upkeep) await keepFresh(db, client, log);
   const checkHealth = (): Promise<void> => checkTemporal(client);
   const uiUrl = outsideUiUrl ?? temporal.uiUrl;
   const setToken = readAdminToken();

@@ -2,6 +2,7 @@ import { liveWorkers } from '../../db/workers.ts';
 import type { Queue } from '../../workflows/messages.ts';
 import { aborted, interruption } from '../interrupt.ts';
 import { keepEmbedding } from '../keep-embedding.ts';
+import { keepFresh } from '../keep-fresh.ts';
 import { serveMetrics } from '../metrics-server.ts';
 import { createLog } from '../output/log.ts';
 import { runWorker } from '../run-worker.ts';
@@ -23,6 +24,7 @@ export async function worker({ queue }: { queue?: Queue }): Promise<void> {
   const { db, temporal } = await connectServices(cleanup, services);
   const { ended } = await runWorker(cleanup, { db, temporal, settings, log, registry, queues: queue && [queue] });
   if (settings.embed.enabled && queue !== 'llm') await keepEmbedding(temporal.client);
+  if (queue !== 'llm') await keepFresh(db, temporal.client, log);
   checkHealth = () => Promise.all([liveWorkers(db), checkTemporal(temporal.client)]);
   log.info({ metricsUrl }, 'The worker is ready.');
   await Promise.race([aborted(stop), ended]);

@@ -14,7 +14,7 @@ export type CrawlHandle = WorkflowHandle<typeof crawlSource>;
 export type CrawlOptions = Pick<CrawlInput, 'column' | 'tag' | 'from' | 'depth' | 'fresh' | 'limit' | 'llmBudget'>;
 
 /** A crawl of what the index already holds. */
-export type Revisit = Pick<CrawlInput, 'source' | 'urls' | 'reasons' | 'olderThanDays'>;
+export type Revisit = Pick<CrawlInput, 'source' | 'urls' | 'reasons' | 'due' | 'olderThanDays'>;
 
 export interface Targets {
   revisit?: Revisit;
@@ -48,11 +48,12 @@ async function startSource(client: Client, { name, settings }: Source, options: 
   const started = await start(client, workflowId, { source: name, from, depth, fresh, limit, llmBudget });
   if (started) return started;
   const handle = await rejoin(client, workflowId, llmBudget);
-  if (from || depth || fresh || limit) {
-    say(`It keeps the options that it began with; to change them, run homescroll cancel ${workflowId} first.`);
-  }
+  if (from || depth || fresh || limit) sayItKeepsOptions(workflowId);
   return handle;
 }
+
+const sayItKeepsOptions = (workflowId: string): void =>
+  say(`It keeps the options that it began with; to change them, run homescroll cancel ${workflowId} first.`);
 
 async function startRevisit(
   client: Client,
@@ -66,7 +67,11 @@ async function startRevisit(
     .digest('hex')
     .slice(0, 10);
   const workflowId = source === 'recheck' && !urls ? crawlIdOf(source) : `${source}-${hash}`;
-  return (await start(client, workflowId, { ...revisit, limit, llmBudget })) ?? rejoin(client, workflowId, llmBudget);
+  const started = await start(client, workflowId, { ...revisit, limit, llmBudget });
+  if (started) return started;
+  const handle = await rejoin(client, workflowId, llmBudget);
+  if (workflowId === crawlIdOf(source)) sayItKeepsOptions(workflowId);
+  return handle;
 }
 
 async function startList(db: Db, client: Client, list: List, options: CrawlOptions): Promise<CrawlHandle> {

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { json, limit, llmBudget } from './options.ts';
 
-const JOBS = 'recheck, embed, or sources such as links and hn';
+const JOBS = 'recheck, retry, prune, embed, or sources such as links and hn';
 const UNITS_MS: Record<string, number> = { s: 1_000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
 const olderThan = (meaning: string): Option =>
@@ -57,6 +57,7 @@ export function addUpkeepCommands(program: Command): void {
       ...earlier,
       ...text.split(',').map((reason) => reason.trim()),
     ])
+    .option('--due', 'those that upkeep would retry, such as passing faults that have expired')
     .addOption(olderThan('how long ago they must have been rejected'))
     .action(async (urls, options) => (await revisits()).retry(urls, options));
 
@@ -67,7 +68,7 @@ export function addUpkeepCommands(program: Command): void {
     .action(async (domains) => (await blocks()).block(domains));
   program
     .command('unblock')
-    .description('lift blocks, and put their stored sites back')
+    .description('lift blocks, put their stored sites back, and crawl what they refused')
     .argument('<domains...>')
     .action(async (domains) => (await blocks()).unblock(domains));
 }

@@ -110,6 +110,19 @@ test('nothing that a rule or a block covers, or that has a result, uses up the l
   expect((await crawl({ rules })).found).toEqual(['a.blocked']);
 });
 
+test('a homepage is taken again once its rejection has expired, and not before', async () => {
+  await add('ann', ['flaky', 'sound']);
+  await crawl();
+  await walker.query("delete from sites where url like '%flaky%'");
+  await walker.query(
+    "update candidates set status = 'rejected', reason = 'timeout', site_id = null where url ~ 'flaky'",
+  );
+  expect((await crawl()).found).toEqual([]);
+  await walker.query("update candidates set checked_at = now() - interval '1 day'");
+  expect((await crawl()).found).toEqual(['flaky']);
+  expect((await crawl()).found).toEqual([]);
+});
+
 test('two crawls at once both end, and miss nothing between them', async () => {
   await add('ann', numbered('site#', 30));
   walker.links = { site7: ['further'] };

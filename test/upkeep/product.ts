@@ -1,12 +1,13 @@
 import { startLlm } from '../classify/fake-llm.ts';
 import { createHomescroll } from '../support/homescroll.ts';
 import { sharedServices } from '../support/services.ts';
-import { startWeb } from '../support/web.ts';
+import { startWeb, type Web } from '../support/web.ts';
 
+type Settings = Record<string, string>;
 export type Product = Awaited<ReturnType<typeof startProduct>>;
 
 /** `up`, with an LLM that judges every page, and a web to keep up with. */
-export async function startProduct(settings: Record<string, string> = {}) {
+export async function startProduct(settings: Settings | ((web: Web) => Promise<Settings>) = {}) {
   const [web, llm] = await Promise.all([startWeb(), startLlm()]);
   const homescroll = createHomescroll({
     ...web.env,
@@ -16,7 +17,7 @@ export async function startProduct(settings: Record<string, string> = {}) {
     HOMESCROLL_CLASSIFIER: 'llm-only',
     HOMESCROLL_RETRY_DELAYS: 'off',
     HOMESCROLL_RATE_LIMIT: 'off',
-    ...settings,
+    ...(typeof settings === 'function' ? await settings(web) : settings),
   });
   const up = await homescroll.up();
   const { query } = homescroll;

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { startProduct } from './product.ts';
 
-test('schedules are off until turned on, run by themselves, and overlap neither themselves nor a manual crawl', async () => {
+test('schedules that are turned on run by themselves, and overlap neither themselves nor a manual crawl', async () => {
   const it = await startProduct();
   onTestFinished(it.close);
   const { web, homescroll, up } = it;
@@ -9,6 +9,7 @@ test('schedules are off until turned on, run by themselves, and overlap neither 
   const jobs = async () => (await homescroll.json(['schedule', '--json']))[0].jobs;
   const schedule = () => up.client.schedule.getHandle('upkeep-recheck').describe();
   const rechecks = async () => (await it.query("select from crawls where workflow_id = 'crawl-recheck'")).length;
+  await homescroll.run(['schedule', 'off']);
   expect(await jobs()).toEqual([]);
 
   await it.query("update sites set checked_at = null where url like '%steady%'");

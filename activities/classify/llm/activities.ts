@@ -26,7 +26,7 @@ export function createLlmActivities(db: Db, settings: ClassifySettings): LlmActi
   const policies = new Policies(db, settings.llm);
   const streak = new LosingStreak();
   return {
-    judgePages({ crawlId, budget }) {
+    judgePages({ crawlId, unattended, budget = unattended ? 0 : undefined }) {
       const context = Context.current();
       const stop = context.cancellationSignal;
       const abandon = new AbortController();
@@ -34,7 +34,7 @@ export function createLlmActivities(db: Db, settings: ClassifySettings): LlmActi
         if (context.cancellationDetails?.workerShutdown) setTimeout(() => abandon.abort(), SHUTDOWN_GRACE_MS).unref();
       });
       const lease = { crawlId, token: randomUUID() };
-      const round = new Round({ db, llm, policies, streak, lease, budget, stop, abandon: abandon.signal });
+      const round = new Round({ db, llm, policies, streak, lease, budget, unattended, stop, abandon: abandon.signal });
       // A fault in renewing will be met, and reported, by the round's own next write.
       return withHeartbeat(
         () => round.run(),

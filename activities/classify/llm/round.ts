@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readCounts } from '../../../db/crawls.ts';
 import { type Db, isDatabaseUnavailable } from '../../../db/database.ts';
-import { beginCall } from '../../../db/llm-calls.ts';
+import { beginCall, type Permit } from '../../../db/llm-calls.ts';
 import { type LlmLease, releasePages } from '../../../db/llm-queue.ts';
 import type { JudgingEnd } from '../../../workflows/judging-types.ts';
 import { isLessonDue } from '../learn/learn.ts';
@@ -12,6 +12,7 @@ import { type Case, gather } from './gather.ts';
 import { questionAbout } from './prompt.ts';
 import { type Call, recordCall } from './record.ts';
 import { CONTROL, CONTROL_ATTEMPT, type LosingStreak } from './retries.ts';
+import { settleUnjudged } from './unjudged.ts';
 
 export interface RoundParts {
   db: Db;
@@ -22,6 +23,7 @@ export interface RoundParts {
   streak: LosingStreak;
   lease: LlmLease;
   budget?: number;
+  unattended?: boolean;
   /** Start no more calls. */
   stop: AbortSignal;
   /** Give up those in flight. */
@@ -99,12 +101,17 @@ export class Round {
   }
 
   async #launch(llm: LlmClient, cases: Case[]): Promise<JudgingEnd | undefined> {
-    const { db, lease, budget } = this.#parts;
+    const { db, lease, budget, unattended } = this.#parts;
     const { callsAtOnce, prices } = llm.settings;
     const question = questionAbout(cases.map(({ attempts, page }) => (attempts === CONTROL_ATTEMPT ? CONTROL : page)));
     const request = { callsAtOnce, budget, bytes: question.bytes, ceilingDollars: ceilingOf(question, prices) };
-    const permit = await beginCall(db, lease, request);
+    // With no budget it asks for no permit, as the prices that are set may be too low, or the LLM may be away.
+    const permit: Permit = unattended && !budget ? { kind: 'over-budget' } : await beginCall(db, lease, request);
     if (permit.kind === 'wait') return permit;
+    if (permit.kind === 'over-budget' && unattended) {
+      await settleUnjudged(db, lease, cases);
+      return undefined;
+    }
     if (permit.kind === 'over-budget') {
       const advice = 'Raise it with homescroll resume --llm-budget DOLLARS.';
       return { kind: 'stall', message: `Another call could exceed the crawl's LLM budget of $${budget}. ${advice}` };

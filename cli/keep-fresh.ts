@@ -1,0 +1,22 @@
+import type { Client } from '@temporalio/client';
+import type { Logger } from 'pino';
+import type { Db } from '../db/database.ts';
+import { isStopped } from '../db/stopped-jobs.ts';
+import { DEFAULT_JOBS, scheduleUnlessPresent, unscheduleJob } from './crawls/schedules.ts';
+
+// Time to turn it off, and no extra traffic for somebody who is only trying the product.
+const FIRST_RUN_MS = 3_600_000;
+
+/** Schedules the jobs that run unasked, except those that the operator has turned off or has scheduled already. */
+export async function keepFresh(db: Db, temporal: Client, log: Logger): Promise<void> {
+  const schedule = async (job: string): Promise<void> => {
+    if (await isStopped(db, job)) return;
+    await scheduleUnlessPresent(temporal, job, Date.now() + FIRST_RUN_MS);
+    // `schedule off` may have come in between, and found nothing to delete.
+    if (await isStopped(db, job)) await unscheduleJob(temporal, job);
+  };
+  // Crawls and the feed do not depend on it.
+  await Promise.all(DEFAULT_JOBS.map(schedule)).catch((error) =>
+    log.warn({ err: error }, 'Upkeep could not be scheduled; run homescroll schedule on recheck retry prune'),
+  );
+}
