@@ -19,6 +19,7 @@ import { describeApi } from './http/openapi.ts';
 import { mount, route } from './http/route.ts';
 import { limitRate, sameOriginOnly, securityHeaders } from './http/security.ts';
 import { identifyVisitor } from './http/visitor.ts';
+import { noteVisits } from './http/visits.ts';
 import { ownerPages } from './owners/pages.ts';
 import * as replies from './replies.ts';
 import { feedRoutes } from './routes/feed.ts';
@@ -100,6 +101,7 @@ async function createApi(parts: ApiParts): Promise<Router> {
     limitRate(settings.requestsPerMinute, 'requests', 'minute'),
     identifyNetwork(parts.log),
     identifyVisitor(await sharedSecret(db, 'cookie'), settings.publicUrl),
+    noteVisits(db),
     // Whatever the Content-Type, so that a plain `curl -d` works.
     express.json({ limit: `${MAX_BODY_KB}kb`, type: () => true }),
   );

@@ -8,6 +8,7 @@ import { watchExclusions } from '../activities/fetch/exclusions.ts';
 import { Fetcher } from '../activities/fetch/fetcher.ts';
 import type { LongActivities, QuickActivities } from '../activities/index.ts';
 import { createOwnerActivities } from '../activities/owners/activities.ts';
+import { createPruneActivities } from '../activities/prune/activities.ts';
 import { createRecheckActivities } from '../activities/recheck/activities.ts';
 import { createSourceActivities } from '../activities/sources/activities.ts';
 import { createValidateActivities } from '../activities/validate/activities.ts';
@@ -35,6 +36,7 @@ export function createCrawlQueueActivities(
     ...createClassifyActivities(db, settings),
     ...createRecheckActivities(db, { fetcher, converter }, settings),
     ...createOwnerActivities(db, fetcher, converter),
+    ...createPruneActivities(db),
     ...createEmbedActivities(db, settings.embed),
   };
 }

@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { blockDomain, blockedDomains, DomainError, unblockDomain } from '../../db/exclusions.ts';
+import { blockDomain, blockedDomains, countUnblocked, DomainError, unblockDomain } from '../../db/exclusions.ts';
 import type { ApiParts } from '../app.ts';
 import { ApiError } from '../http/errors.ts';
 import { type Route, route } from '../http/route.ts';
 import { jsonBody, text } from '../inputs.ts';
+import { retryUnblocked } from './retry-unblocked.ts';
 import type { Block, DomainList } from './types.ts';
 
 const domain = text(2_048);
@@ -12,7 +13,7 @@ function refuse(error: unknown): never {
   throw error instanceof DomainError ? new ApiError('invalid-input', error.message) : error;
 }
 
-export const domainRoutes = ({ db, log }: ApiParts): Route[] => [
+export const domainRoutes = ({ db, log, temporal }: ApiParts): Route[] => [
   route({
     method: 'get',
     path: '/domains',
@@ -43,6 +44,8 @@ export const domainRoutes = ({ db, log }: ApiParts): Route[] => [
       const wasBlocked = await unblockDomain(db, params.domain).catch(refuse);
       if (!wasBlocked) throw new ApiError('not-found', 'That domain is not blocked.');
       log.info({ event: 'admin.unblock', ...params }, 'The operator lifted a block');
+      if (!temporal || (await countUnblocked(db)) === 0) return;
+      await retryUnblocked(temporal).catch((err) => log.warn({ err }, 'What the block refused is left to upkeep'));
     },
   }),
 ];

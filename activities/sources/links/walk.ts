@@ -1,7 +1,7 @@
 // One crawl's way through the links. Each call does the first thing that there is to do.
 import { readCounts } from '../../../db/crawls.ts';
 import { duePages, isPageDueSoon, savePages } from '../../../db/links/pages.ts';
-import { isCitedBeyond, reopenHeld, saveChoice } from '../../../db/links/queue.ts';
+import { isCitedBeyond, reopenHeld, requeueExpired, saveChoice } from '../../../db/links/queue.ts';
 import { hasCitingSite, markChanged, nextWindow, saveReadings, staleSites } from '../../../db/links/sites.ts';
 import { surveyQueue } from '../../../db/queue.ts';
 import { TryLater } from '../errors.ts';
@@ -63,13 +63,14 @@ export async function nextMove(walk: Walk, settings: LinkSettings, tools: Tools)
   return { last: true, notice: await whyItEnds(walk, settings, tools) };
 }
 
-const sweep: Stage = async ({ sweptTo, rereads }, _, { db }) => {
+const sweep: Stage = async ({ sweptTo, rereads }, _, { db, crawlId }) => {
   const window = await nextWindow(db, sweptTo, SITES_SWEPT_AT_ONCE);
   if (!window) return undefined;
   return {
     walk: { sweptTo: window.upTo },
     async save(tx) {
       if (sweptTo === 0) await reopenHeld(tx);
+      if (sweptTo === 0) await requeueExpired(tx, crawlId);
       await markChanged(tx, window, rereads);
     },
   };
