@@ -5,11 +5,13 @@ import type { Logger } from 'pino';
 import { Registry } from 'prom-client';
 import type { Db } from '../db/database.ts';
 import { highestSiteId } from '../db/feed/sampling.ts';
+import { isPglite } from '../db/pglite.ts';
 import { sharedSecret } from '../db/secrets.ts';
 import { measureIndex } from './admin/metrics.ts';
 import type { Crawler } from './admin/parts.ts';
 import { adminRouter } from './admin/router.ts';
 import { Catalogue } from './catalogue.ts';
+import { COSTLY_AT_ONCE, CostlyLane } from './costly-lane.ts';
 import { similarFeature, submissionsFeature } from './features.ts';
 import { clientFiles } from './http/client-files.ts';
 import { ApiError, MAX_BODY_KB, replyToErrors } from './http/errors.ts';
@@ -51,7 +53,9 @@ const notFound: RequestHandler = ({ method }) => {
 
 export async function createApp(parts: ApiParts): Promise<Express> {
   const { db, settings, log, checkHealth, registry = new Registry() } = parts;
-  measureIndex(parts, registry);
+  // PGlite runs one query at a time, so each costly one that was let in would stand before the plain feed's.
+  const lane = new CostlyLane((await isPglite(db)) ? 1 : COSTLY_AT_ONCE);
+  measureIndex(parts, registry, lane);
   const app = express();
   app.set('trust proxy', settings.trustedProxies);
   app.use(observeRequests(log, registry), securityHeaders(settings.publicUrl));
@@ -62,17 +66,17 @@ export async function createApp(parts: ApiParts): Promise<Express> {
       .set('cache-control', 'no-store')
       .json({ ok });
   });
-  app.use('/api', await createApi(parts), notFound);
-  app.use('/admin', adminRouter(parts, registry), notFound);
+  app.use('/api', await createApi(parts, lane), notFound);
+  app.use('/admin', adminRouter(parts, registry, lane), notFound);
   app.use('/crawler', ownerPages(parts));
   app.use(compression(), clientFiles(), notFound);
   app.use(replyToErrors(log));
   return app;
 }
 
-async function createApi(parts: ApiParts): Promise<Router> {
+async function createApi(parts: ApiParts, lane: CostlyLane): Promise<Router> {
   const { db, settings } = parts;
-  const catalogue = new Catalogue(db, settings);
+  const catalogue = new Catalogue(db, settings, lane);
   const routes = [
     ...feedRoutes(catalogue),
     ...reactionRoutes(catalogue, parts),
@@ -105,7 +109,7 @@ async function createApi(parts: ApiParts): Promise<Router> {
     // Whatever the Content-Type, so that a plain `curl -d` works.
     express.json({ limit: `${MAX_BODY_KB}kb`, type: () => true }),
   );
-  for (const described of routes) mount(api, described);
+  for (const described of routes) mount(api, described, lane);
   api.get('/openapi.json', (_request, response) => response.json(description));
   return api;
 }

@@ -4,6 +4,7 @@ import type { Db } from '../db/database.ts';
 import { type Listing, readListings, type Slice } from '../db/feed/listings.ts';
 import { highestSiteId } from '../db/feed/sampling.ts';
 import { framePolicies, type Scope } from '../db/feed/scope.ts';
+import type { CostlyLane, EnterLane } from './costly-lane.ts';
 import { noSuchSite } from './http/errors.ts';
 import type { ApiSettings } from './settings.ts';
 import type { Filters, PageQuery, Site, SitePage } from './types.ts';
@@ -20,28 +21,29 @@ const CACHE_SIZE = 4_000_000;
 export class Catalogue {
   readonly db: Db;
   readonly #settings: ApiSettings;
-  #summariesInMaking = 0;
+  readonly #lane: CostlyLane;
+  /** The keys of the summaries that are being made in the background, or wait to be. */
+  readonly #preparing = new Set<string>();
   readonly #summaries = new LRUCache<string, unknown[], () => Promise<unknown[]>>({
     max: 1_000,
     maxSize: CACHE_SIZE,
     sizeCalculation: (list) => list.length + 1,
     ttl: FRESH_FOR_MS.least,
-    // No request waits for a summary that has been made before.
-    allowStale: true,
+    noDeleteOnStaleGet: true,
     ignoreFetchAbort: true,
     fetchMethod: async (_key, _stale, { context: load, options }) => {
       const began = performance.now();
-      this.#summariesInMaking++;
-      const list = await load().finally(() => this.#summariesInMaking--);
+      const list = await load();
       const earnedMs = Math.round((performance.now() - began) / MOST_TIME_SPENT);
       options.ttl = Math.min(Math.max(earnedMs, FRESH_FOR_MS.least), FRESH_FOR_MS.most);
       return list;
     },
   });
 
-  constructor(db: Db, settings: ApiSettings) {
+  constructor(db: Db, settings: ApiSettings, lane: CostlyLane) {
     this.db = db;
     this.#settings = settings;
+    this.#lane = lane;
   }
 
   /** What may be listed, as a link if it cannot be framed. */
@@ -60,17 +62,35 @@ export class Catalogue {
   }
 
   /** A list that takes reading much of the index to make. If the index is large, it may be minutes old. */
-  async summary<T>(key: string, load: () => Promise<T[]>): Promise<T[]> {
-    if (!this.hasSummary(key) && (await highestSiteId(this.db)) < LARGE_INDEX) return load();
+  async summary<T>(key: string, load: () => Promise<T[]>, enterLane?: EnterLane): Promise<T[]> {
+    // No request waits for a summary that has been made before.
+    const made = this.#summaries.get(key, { allowStale: true });
+    if (made) {
+      if (this.#summaries.getRemainingTTL(key) <= 0) this.prepareSummary(key, load);
+      return made as T[];
+    }
+    if ((await highestSiteId(this.db)) < LARGE_INDEX) return load();
+    await enterLane?.();
     return (await this.#summaries.forceFetch(key, { context: load })) as T[];
   }
 
-  get isMakingSummary(): boolean {
-    return this.#summariesInMaking > 0;
+  /** Makes a summary in the background. If that fails, the next request to want it tries again. */
+  prepareSummary(key: string, load: () => Promise<unknown[]>): void {
+    if (this.#preparing.has(key)) return;
+    this.#preparing.add(key);
+    // The place comes first. A request that joined a fetch which still waited for one might be holding the only one.
+    this.#lane
+      .run('cache', () => this.#summaries.fetch(key, { context: load }))
+      .catch(() => {})
+      .finally(() => this.#preparing.delete(key));
+  }
+
+  get isPreparingSummary(): boolean {
+    return this.#preparing.size > 0;
   }
 
   hasSummary(key: string): boolean {
-    return this.#summaries.peek(key) !== undefined;
+    return this.#summaries.peek(key, { allowStale: true }) !== undefined;
   }
 
   async sites(ids: number[], visitor: string): Promise<Site[]> {

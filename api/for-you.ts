@@ -10,12 +10,16 @@ const LIKES_PER_PAGE = 3;
 const BREADTH = 40;
 
 /** Up to `count` new sites that resemble ones the visitor liked, each mapped to the site that it resembles. */
-export async function sitesLikeLiked(db: Db, { scope, visitor, count, exclude }: Draw): Promise<Map<number, number>> {
+export async function sitesLikeLiked(
+  db: Db,
+  { scope, visitor, count, exclude, enterLane }: Draw,
+): Promise<Map<number, number>> {
   const chosen = new Map<number, number>();
   const liked = count > 0 ? await likedIds(db, visitor, RECENT_LIKES) : [];
   const modelId = liked.length > 0 && (await currentModel(db));
   if (!modelId) return chosen;
 
+  await enterLane();
   const seeds = shuffled(await embeddedAmong(db, modelId, liked))
     .take(Math.min(count, LIKES_PER_PAGE))
     .toArray();

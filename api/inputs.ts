@@ -1,5 +1,6 @@
 // What a request may hold. Each message follows the name of its field.
 import { z } from 'zod';
+import type { Filters } from './types.ts';
 
 const MAX_FILTER_VALUES = 20;
 export const MAX_EXCLUDED = 5_000;
@@ -47,5 +48,9 @@ export const filters = {
   language: languages,
   adult: flag,
 };
+
+/** Whether the filters leave any site out, so that finding matches may take reading many. */
+export const isNarrowed = ({ topic, kind, source, language }: Filters): boolean =>
+  Boolean(topic ?? kind ?? source ?? language);
 
 export const paging = { count: wholeNumber(1, 100).default(20), offset: wholeNumber(0, MAX_SAVES).default(0) };

@@ -3,24 +3,30 @@
 import { highestSiteId, idsInScope, keepShowable } from '../db/feed/sampling.ts';
 import type { Scope } from '../db/feed/scope.ts';
 import type { Catalogue } from './catalogue.ts';
+import type { EnterLane } from './costly-lane.ts';
 
 export interface Draw {
   scope: Scope;
   visitor: string;
   count: number;
   exclude: number[];
+  enterLane: EnterLane;
 }
 
 // Enough while about one id in twenty passes. Postgres stops looking once it has what was asked for.
 const DRAWS_PER_SITE = 20;
 const MIN_DRAWS = 200;
+// The first attempt for a page of 30. Trying more at once is costly.
+const MAX_CHEAP_DRAWS = 600;
 const MAX_POOL = 100_000;
 
-export async function sampleSites(catalogue: Catalogue, { scope, visitor, count, exclude }: Draw): Promise<number[]> {
+export async function sampleSites(catalogue: Catalogue, draw: Draw): Promise<number[]> {
+  const { scope, visitor, count, exclude, enterLane } = draw;
   const { db } = catalogue;
   const chosen: number[] = [];
   const tried = new Set(exclude);
   const attempt = async (ids: number[]): Promise<void> => {
+    if (ids.length > MAX_CHEAP_DRAWS) await enterLane();
     const untried = ids.filter((id) => !tried.has(id) && tried.add(id));
     chosen.push(...(await keepShowable(db, untried, scope, visitor, count - chosen.length)));
   };
@@ -32,15 +38,17 @@ export async function sampleSites(catalogue: Catalogue, { scope, visitor, count,
     await attempt(anyIds(draws));
     if (chosen.length < count && highest > MAX_POOL) {
       // The list below takes a while in so large an index, so this request draws on. It is begun for later ones, but
-      // only one at a time, or a reader who tries filter after filter would take every connection.
-      if (!catalogue.isMakingSummary) poolOf(catalogue, scope).catch(() => {});
+      // only one at a time, or a reader who tries filter after filter would hold up the refreshing of the others.
+      if (!catalogue.isPreparingSummary)
+        catalogue.prepareSummary(poolKey(scope), () => idsInScope(db, scope, MAX_POOL));
+      await enterLane();
       await attempt(anyIds(draws * DRAWS_PER_SITE));
     }
   }
   if (chosen.length === count) return chosen;
 
   // Few ids pass, so draw from a list of those that are in scope.
-  const pool = shuffled(await poolOf(catalogue, scope));
+  const pool = shuffled(await poolOf(catalogue, scope, enterLane));
   for (let size = draws; chosen.length < count; size *= 8) {
     const ids = Array.from({ length: size }, () => pool.next().value).filter((id) => id !== undefined);
     if (ids.length === 0) break;
@@ -49,8 +57,8 @@ export async function sampleSites(catalogue: Catalogue, { scope, visitor, count,
   return chosen;
 }
 
-export const poolOf = (catalogue: Catalogue, scope: Scope): Promise<number[]> =>
-  catalogue.summary(poolKey(scope), () => idsInScope(catalogue.db, scope, MAX_POOL));
+export const poolOf = (catalogue: Catalogue, scope: Scope, enterLane: EnterLane): Promise<number[]> =>
+  catalogue.summary(poolKey(scope), () => idsInScope(catalogue.db, scope, MAX_POOL), enterLane);
 
 /** Fisher-Yates, lazily and without changing `items`, so that taking a few of many is cheap. */
 export function* shuffled<T>(items: readonly T[]): Generator<T, undefined> {

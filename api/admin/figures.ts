@@ -6,6 +6,7 @@ import { sourceYields } from '../../db/source-report.ts';
 import { liveWorkers } from '../../db/workers.ts';
 import type { ApiParts } from '../app.ts';
 import { Catalogue } from '../catalogue.ts';
+import type { CostlyLane } from '../costly-lane.ts';
 import { type Route, route } from '../http/route.ts';
 import { funnelOf } from './funnel.ts';
 import type { Overview, Range, Throughput } from './types.ts';
@@ -26,20 +27,21 @@ const RANGES: Record<Range, [seconds: number, count: number]> = {
   '7d': [10_800, 56],
 };
 
-export function overviewReader({ db, settings }: ApiParts): () => Promise<Overview> {
-  const catalogue = new Catalogue(db, settings);
+export function overviewReader({ db, settings }: ApiParts, lane: CostlyLane): () => Promise<Overview> {
+  const catalogue = new Catalogue(db, settings, lane);
   const latest = new LRUCache<'census', Census>({
     max: 1,
     ttl: 1,
-    async fetchMethod(_key, _stale, { options }) {
-      const began = performance.now();
-      const { outcomes, ...totals } = await readTotals(db, await catalogue.feedScope({}), SAMPLE_PAGES);
-      const sources = (await sourceYields(db, SOURCE_SAMPLE_SIZE)).slice(0, SOURCES_SHOWN);
-      options.ttl = Math.ceil(Math.min(REST_FACTOR * (performance.now() - began), 60_000));
-      const { accepted = 0, pending = 0, judging = 0, ...rejected } = outcomes;
-      const funnel = funnelOf({ accepted, pending: pending + judging, rejected });
-      return { ...totals, funnel, sources, estimated: totals.estimated || sources.some((it) => it.estimated) };
-    },
+    fetchMethod: (_key, _stale, { options }) =>
+      lane.run('operator', async () => {
+        const began = performance.now();
+        const { outcomes, ...totals } = await readTotals(db, await catalogue.feedScope({}), SAMPLE_PAGES);
+        const sources = (await sourceYields(db, SOURCE_SAMPLE_SIZE)).slice(0, SOURCES_SHOWN);
+        options.ttl = Math.ceil(Math.min(REST_FACTOR * (performance.now() - began), 60_000));
+        const { accepted = 0, pending = 0, judging = 0, ...rejected } = outcomes;
+        const funnel = funnelOf({ accepted, pending: pending + judging, rejected });
+        return { ...totals, funnel, sources, estimated: totals.estimated || sources.some((it) => it.estimated) };
+      }),
   });
   return async () => ({
     ...(await latest.forceFetch('census')),
@@ -48,13 +50,13 @@ export function overviewReader({ db, settings }: ApiParts): () => Promise<Overvi
   });
 }
 
-export const figureRoutes = (parts: ApiParts): Route[] => [
+export const figureRoutes = (parts: ApiParts, lane: CostlyLane): Route[] => [
   route({
     method: 'get',
     path: '/overview',
     summary: 'Figures for the whole index',
     reply: z.custom<Overview>(),
-    handle: overviewReader(parts),
+    handle: overviewReader(parts, lane),
   }),
   route({
     method: 'get',
@@ -62,7 +64,8 @@ export const figureRoutes = (parts: ApiParts): Route[] => [
     summary: 'What the workers have got through, over time',
     query: z.object({ range: z.enum(['10m', '1h', '1d', '7d'], 'must be 10m, 1h, 1d or 7d').default('10m') }),
     reply: z.custom<Throughput>(),
-    async handle({ query }) {
+    async handle({ query, enterLane }) {
+      await enterLane();
       const [seconds, count] = RANGES[query.range];
       return { seconds, intervals: await readThroughput(parts.db, seconds, count) };
     },

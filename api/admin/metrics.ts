@@ -1,14 +1,15 @@
 import { Gauge, type Registry } from 'prom-client';
 import { countQueues } from '../../db/admin/review.ts';
 import type { ApiParts } from '../app.ts';
+import type { CostlyLane } from '../costly-lane.ts';
 import { overviewReader } from './figures.ts';
 import { COUNT_LIMIT } from './review.ts';
 
 type Reading = [labels: Record<string, string>, value: number];
 
 /** Figures of the whole index, read from Postgres at each scrape. While it is away, they are left out. */
-export function measureIndex(parts: ApiParts, registry: Registry): void {
-  const overview = overviewReader(parts);
+export function measureIndex(parts: ApiParts, registry: Registry, lane: CostlyLane): void {
+  const overview = overviewReader(parts, lane);
   const gauge = (name: string, help: string, labelNames: string[], read: () => Promise<Reading[]>): Gauge =>
     new Gauge({
       name: `homescroll_${name}`,
@@ -43,7 +44,7 @@ export function measureIndex(parts: ApiParts, registry: Registry): void {
     ];
   });
   gauge('review_waiting', `Cases in each review queue, up to ${COUNT_LIMIT}`, ['queue'], async () => {
-    const { decided: _done, ...waiting } = await countQueues(parts.db, COUNT_LIMIT);
+    const { decided: _done, ...waiting } = await lane.run('operator', () => countQueues(parts.db, COUNT_LIMIT));
     return Object.entries(waiting).map(([queue, count]) => [{ queue }, count]);
   });
 }

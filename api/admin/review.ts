@@ -52,11 +52,11 @@ export function reviewRoutes({ db, log, settings, temporal }: ApiParts): Route[]
       summary: 'The head of a review queue',
       params: z.object({ queue: z.enum(QUEUES, `must be one of ${QUEUES.join(', ')}`) }),
       reply: z.custom<Review>(),
-      handle: async ({ params }) => ({
-        cases: (await readQueue(db, params.queue, CASES_SHOWN)).map(present),
-        counts: await countQueues(db, COUNT_LIMIT),
-        countLimit: COUNT_LIMIT,
-      }),
+      async handle({ params, enterLane }) {
+        await enterLane();
+        const cases = (await readQueue(db, params.queue, CASES_SHOWN)).map(present);
+        return { cases, counts: await countQueues(db, COUNT_LIMIT), countLimit: COUNT_LIMIT };
+      },
     }),
     route({
       method: 'get',

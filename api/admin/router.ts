@@ -3,6 +3,7 @@ import compression from 'compression';
 import express, { Router } from 'express';
 import type { Registry } from 'prom-client';
 import type { ApiParts } from '../app.ts';
+import type { CostlyLane } from '../costly-lane.ts';
 import { MAX_BODY_KB } from '../http/errors.ts';
 import { mount } from '../http/route.ts';
 import { crawlRoutes, UPLOAD_PATH } from './crawls.ts';
@@ -16,7 +17,7 @@ import { voteRoutes } from './votes.ts';
 const FOLDER = fileURLToPath(new URL('../../admin', import.meta.url));
 
 /** Everything under /admin. The page itself holds no data, and has to load before it can present the token. */
-export function adminRouter(parts: ApiParts, registry: Registry): Router {
+export function adminRouter(parts: ApiParts, registry: Registry, lane: CostlyLane): Router {
   const router = Router();
   const { adminToken } = parts.settings;
   if (!adminToken) return router;
@@ -25,7 +26,7 @@ export function adminRouter(parts: ApiParts, registry: Registry): Router {
     response.set({ 'x-robots-tag': 'noindex', 'referrer-policy': 'no-referrer' });
     next();
   });
-  router.use('/api', adminApi(parts, adminToken, registry));
+  router.use('/api', adminApi(parts, adminToken, registry, lane));
   router.use(compression());
   router.use('/assets', express.static(`${FOLDER}/assets`, { immutable: true, maxAge: '1y' }));
   router.get(['/', '/review', '/votes', '/domains'], (_request, response) =>
@@ -34,7 +35,7 @@ export function adminRouter(parts: ApiParts, registry: Registry): Router {
   return router;
 }
 
-function adminApi(parts: ApiParts, token: string, registry: Registry): Router {
+function adminApi(parts: ApiParts, token: string, registry: Registry, lane: CostlyLane): Router {
   const api = Router();
   api.use((_request, response, next) => {
     response.set('cache-control', 'no-store');
@@ -43,7 +44,7 @@ function adminApi(parts: ApiParts, token: string, registry: Registry): Router {
   api.use(requireToken(token, parts.log));
   api.use(express.json({ limit: `${MAX_BODY_KB}kb`, type: ({ url = '' }) => !url.startsWith(UPLOAD_PATH) }));
   for (const routes of [figureRoutes, crawlRoutes, reviewRoutes, voteRoutes, domainRoutes]) {
-    for (const described of routes(parts)) mount(api, described);
+    for (const described of routes(parts, lane)) mount(api, described, lane);
   }
   api.get('/metrics', async (_request, response) => {
     response.type(registry.contentType).send(await registry.metrics());

@@ -33,6 +33,9 @@ export class ApiError extends Error {
   }
 }
 
+/** A costly request got no place in its lane. */
+export class LaneFullError extends ApiError {}
+
 export const noSuchSite = (id: number): ApiError => new ApiError('not-found', `There is no site with the id ${id}.`);
 
 export function replyToErrors(log: Logger): ErrorRequestHandler {
@@ -40,7 +43,7 @@ export function replyToErrors(log: Logger): ErrorRequestHandler {
     const refusal = toApiError(error);
     if (refusal.code === 'internal') log.error({ err: error, path: request.path }, 'A request failed');
     if (response.headersSent) return void response.destroy();
-    if (refusal.code === 'unavailable') response.set('retry-after', '2');
+    if (refusal.code === 'unavailable' || refusal instanceof LaneFullError) response.set('retry-after', '2');
     response.status(STATUSES[refusal.code]).json(refusal.body);
   };
 }

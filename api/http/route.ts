@@ -1,5 +1,6 @@
 import type { RequestHandler, Response, Router } from 'express';
 import type { z } from 'zod';
+import type { Client, CostlyLane, EnterLane } from '../costly-lane.ts';
 import { ApiError } from './errors.ts';
 
 /** One description serves Express, the checks on input and the OpenAPI document. */
@@ -24,6 +25,7 @@ export interface Route<Params = unknown, Query = unknown, Body = unknown, Reply 
     body: Body;
     visitor: string;
     network: number;
+    enterLane: EnterLane;
     response: Response;
   }): Promise<NoInfer<Reply>>;
 }
@@ -31,21 +33,45 @@ export interface Route<Params = unknown, Query = unknown, Body = unknown, Reply 
 export const route = <Params, Query, Body, Reply = void>(described: Route<Params, Query, Body, Reply>): Route =>
   described;
 
-export function mount(router: Router, described: Route): void {
+export function mount(router: Router, described: Route, lane: CostlyLane): void {
   const { method, path, guard, reply, mediaType } = described;
   router[method](path, guard ?? [], (async (request, response) => {
-    const result = await described.handle({
+    const { visitor, network } = response.locals;
+    const input = {
       params: check(described.params, request.params),
       query: check(described.query, withoutBlanks(request.query)),
       body: check(described.body, request.body ?? {}),
-      visitor: response.locals.visitor,
-      network: response.locals.network,
-      response,
-    });
+    };
+    // The admin routes identify no network.
+    const result = await withPlace(lane, network ?? 'operator', response, (enterLane) =>
+      described.handle({ ...input, visitor, network, enterLane, response }),
+    );
     if (!reply) response.status(204).end();
     else if (mediaType) response.type(mediaType).send(result);
     else response.json(result);
   }) satisfies RequestHandler);
+}
+
+/** A client that hangs up stops waiting, but keeps a place that it has until its query ends. */
+async function withPlace<T>(
+  lane: CostlyLane,
+  client: Client,
+  response: Response,
+  handle: (enterLane: EnterLane) => Promise<T>,
+): Promise<T> {
+  let hasPlace = false;
+  try {
+    return await handle(async (waitMs) => {
+      if (hasPlace) return;
+      const hangUp = new AbortController();
+      if (response.closed) hangUp.abort();
+      response.once('close', () => hangUp.abort());
+      await lane.enter(client, hangUp.signal, waitMs);
+      hasPlace = true;
+    });
+  } finally {
+    if (hasPlace) lane.leave(client);
+  }
 }
 
 function check(schema: z.ZodType | undefined, given: unknown): unknown {

@@ -20,7 +20,8 @@ export const findingRoutes = (catalogue: Catalogue, parts: ApiParts): Route[] =>
     summary: 'Sites by their words or address, best first',
     query: z.object({ q: text(200), ...paging, ...filters }),
     reply: replies.searchPage,
-    async handle({ query, visitor }) {
+    async handle({ query, visitor, enterLane }) {
+      await enterLane();
       const address = normalizeUrl(query.q);
       const search = { text: query.q, siteKey: 'url' in address ? siteKey(new URL(address.url)) : undefined };
       const snippets = new Map<number, string>();
@@ -40,7 +41,8 @@ export const findingRoutes = (catalogue: Catalogue, parts: ApiParts): Route[] =>
     params: siteParams,
     query: z.object({ count: wholeNumber(1, 50).default(10), ...filters }),
     reply: replies.similarPage,
-    async handle({ params, query, visitor }): Promise<SimilarPage> {
+    async handle({ params, query, visitor, enterLane }): Promise<SimilarPage> {
+      await enterLane();
       const { db } = catalogue;
       insistOn(await similarFeature(parts));
       const { id: siteId } = await catalogue.site(params.id, visitor);

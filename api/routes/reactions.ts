@@ -7,7 +7,7 @@ import type { ApiParts } from '../app.ts';
 import type { Catalogue } from '../catalogue.ts';
 import { noSuchSite } from '../http/errors.ts';
 import { type Route, route } from '../http/route.ts';
-import { filters, jsonBody, paging, siteId } from '../inputs.ts';
+import { filters, isNarrowed, jsonBody, paging, siteId } from '../inputs.ts';
 import * as replies from '../replies.ts';
 import type { ReportReason } from '../types.ts';
 import { bringRecheckForward } from './rechecks.ts';
@@ -33,8 +33,10 @@ export const reactionRoutes = (catalogue: Catalogue, parts: ApiParts): Route[] =
     summary: 'The sites with the highest scores',
     query: z.object({ ...paging, ...filters }),
     reply: replies.sitePage,
-    handle: ({ query, visitor }) =>
-      catalogue.page(query, visitor, (slice) => leaders(catalogue.db, catalogue.scope(query), slice)),
+    async handle({ query, visitor, enterLane }) {
+      if (isNarrowed(query) || query.offset > 0) await enterLane();
+      return catalogue.page(query, visitor, (slice) => leaders(catalogue.db, catalogue.scope(query), slice));
+    },
   }),
   route({
     method: 'post',

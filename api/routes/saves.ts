@@ -22,7 +22,8 @@ export const saveRoutes = (catalogue: Catalogue): Route[] => [
     summary: 'The saved sites, for a feed reader',
     reply: z.string(),
     mediaType: 'text/x-opml',
-    async handle({ visitor, response }) {
+    async handle({ visitor, enterLane, response }) {
+      await enterLane();
       const ids = await savedIds(catalogue.db, visitor, { limit: MAX_SAVES, offset: 0 });
       const sites = await catalogue.sites(ids, visitor);
       response.attachment('homescroll.opml');

@@ -208,6 +208,28 @@ test('a domain is blocked from its case, and unblocked', async () => {
   await sees('No domain is blocked.');
 });
 
+test("a site that is voted out waits for review, and a period's votes are undone", async () => {
+  await homescroll.query(`
+    with site as (update sites set score = -3 where url like '%//bo.test%' returning id)
+    insert into votes (visitor, site_id, value) select gen_random_uuid(), id, -1 from site, generate_series(1, 3)`);
+  await page.goto(`${up.feedUrl}/admin/review?queue=downvoted`);
+  await sees('Voted out of the feed');
+
+  await page.getByRole('link', { name: 'Votes' }).click();
+  await page.getByLabel('From').fill('2020-03-01T14:00');
+  await page.getByLabel('Until').fill('2020-03-01T15:00');
+  await button('Undo these votes…').click();
+  await sees('No vote from that period');
+  await audit('phone');
+  await page.getByLabel('Until').fill('');
+  await button('Undo these votes…').click();
+  await sees('Undo 3 votes?');
+  await button('Undo the votes').click();
+  await sees('Undid 3 votes, which changed the score of 1 site.');
+  await page.goto(`${up.feedUrl}/admin/review?queue=downvoted`);
+  await sees('Nothing to review here');
+});
+
 test('the worker is measured on a port of its own, and logs JSON without secrets', async () => {
   const [, metricsUrl] = await up.says(/Metrics +(\S+)/);
   const metrics = await (await fetch(metricsUrl)).text();

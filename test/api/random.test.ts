@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { createFeed, type Feed, type Visitors } from './feed.ts';
 
 let feed: Feed;
@@ -131,4 +131,17 @@ test.each([
   for (let n = 0; n < 200; n++) drawn.push(...(await visitor().ids('/random?count=10')));
   // Each count is binomial, with a mean of 100 and a deviation of 7.
   for (const id of ids) expect(Math.abs(drawn.filter((it) => it === id).length - 100)).toBeLessThan(45);
+});
+
+test('in a large index, a list of ids that has aged is still served while a new one is made', async () => {
+  await feed.query(`select setval(pg_get_serial_sequence('sites', 'id'), 5000000)`);
+  const [first] = await feed.add({ kind: 'zine' });
+  const ann = (await feed.serve())();
+  expect(await ann.feed('kind=zine')).toEqual([first]);
+  const [second] = await feed.add({ kind: 'zine' });
+  const now = performance.now.bind(performance);
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now() + 601_000);
+  onTestFinished(() => clock.mockRestore());
+  await expect.poll(() => ann.feed('kind=zine')).toEqual([first, second]);
+  await feed.query('truncate sites restart identity cascade');
 });

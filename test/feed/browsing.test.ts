@@ -166,3 +166,19 @@ describe('when there is nothing to show', () => {
     expect(await (await feed.open('/', { locale: 'ja' })).title()).toMatch(/^(site|heim)/);
   });
 });
+
+test("a vote past the network's allowance is kept for the reader, who is told so and can still undo it", async () => {
+  const [first, second] = await feed.add(...numbered(2));
+  await fetch(`${feed.url}/api/votes`, { method: 'POST', body: JSON.stringify({ siteId: first, value: 1 }) });
+  await feed.query(`update allowances set used = 50 where action = 'vote'`);
+  const reader = await feed.open(`/s/${second}`);
+  await reader.sees('site1');
+  await reader.button('Downvote').click();
+  await reader.reads('Downvoted site1. This vote counts only for you');
+  await reader.button('Undo').click();
+  await reader.sees('site1');
+  await reader.button('Upvote').click();
+  await reader.reads(/^This vote counts only for you/);
+  await reader.reads('Score 0');
+  expect(await reader.button('Upvote').getAttribute('aria-pressed')).toBe('true');
+});

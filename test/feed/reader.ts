@@ -83,7 +83,7 @@ export function useFeed(command: 'serve' | 'up' = 'serve') {
 
   afterEach(async () => {
     await Promise.all(browser.contexts().map((context) => context.close()));
-    await feed.query('delete from sites');
+    await feed.query('delete from sites; delete from allowances');
     feed.web.routes.clear();
     feed.web.requests.length = 0;
     expect(faults.splice(0)).toEqual([]);
