@@ -1,11 +1,12 @@
 import { execFile } from 'node:child_process';
-import { chownSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chownSync, existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { provide } from '../launcher/programs.js';
 import { UserError } from '../launcher/user-error.js';
 import type { Launch } from './daemon.ts';
+import { createByDraft } from './draft.ts';
 import { createPassword } from './password.ts';
 import { LOOPBACK } from './ports.ts';
 import { besidePostgres, LOCALE_FLAGS, POSTGRES } from './programs.ts';
@@ -39,7 +40,7 @@ export async function preparePostgres(dataFolder: string): Promise<(port: number
     );
   }
 
-  if (!existsSync(folder)) await createCluster(program, dataFolder, folder, account);
+  if (!existsSync(folder)) await createByDraft(folder, (draft) => createCluster(program, dataFolder, draft, account));
   return (port) => ({
     program,
     args: [
@@ -52,12 +53,7 @@ export async function preparePostgres(dataFolder: string): Promise<(port: number
   });
 }
 
-async function createCluster(postgres: string, dataFolder: string, folder: string, account?: Account): Promise<void> {
-  // Made under another name, so that an interrupted initdb is never taken for a database.
-  const draft = `${folder}.new`;
-  rmSync(draft, { recursive: true, force: true });
-  mkdirSync(draft, { mode: 0o700 });
-
+async function createCluster(postgres: string, dataFolder: string, draft: string, account?: Account): Promise<void> {
   const password = createPassword(dataFolder);
   const handover = mkdtempSync(join(account ? '/tmp' : tmpdir(), 'homescroll-'));
   const passwordCopy = join(handover, 'password');
@@ -78,10 +74,9 @@ async function createCluster(postgres: string, dataFolder: string, folder: strin
     const { stderr, message } = error as Error & { stderr?: string };
     const cause = (stderr || message).trim().split('\n')[0];
     throw new UserError(
-      `Could not create a database in ${folder} (${cause}); set HOMESCROLL_DATA_DIR or DATABASE_URL.`,
+      `Could not create a database in ${dataFolder} (${cause}); set HOMESCROLL_DATA_DIR or DATABASE_URL.`,
     );
   } finally {
     rmSync(handover, { recursive: true });
   }
-  renameSync(draft, folder);
 }

@@ -5,11 +5,13 @@ import type { PortChoice } from '../settings/services.ts';
 import type { Daemon } from './daemon.ts';
 import { findPorts, LOOPBACK } from './ports.ts';
 import { TEMPORAL } from './programs.ts';
+import { removeUnfinishedHistory } from './temporal-history.ts';
 
 /** Starts the data folder's own Temporal server, and returns its port and that of its Web UI. */
 export async function startTemporal(daemon: Daemon, dataFolder: string, choices: PortChoice[]): Promise<number[]> {
   const program = await provide(TEMPORAL);
   const folder = join(dataFolder, 'temporal');
+  const history = join(folder, 'history.db');
   mkdirSync(folder, { recursive: true, mode: 0o700 });
 
   await daemon.clearLeftover();
@@ -18,7 +20,7 @@ export async function startTemporal(daemon: Daemon, dataFolder: string, choices:
     program,
     args: [
       ...['server', 'start-dev', '--ip', LOOPBACK, '--port', `${port}`, '--ui-port', `${uiPort}`],
-      ...['--db-filename', join(folder, 'history.db')],
+      ...['--db-filename', history],
       // WAL halves the cost of an activity.
       ...['--sqlite-pragma', 'journal_mode=WAL', '--sqlite-pragma', 'synchronous=NORMAL'],
       ...['--dynamic-config-value', 'frontend.enableServerVersionCheck=false'],
@@ -26,6 +28,7 @@ export async function startTemporal(daemon: Daemon, dataFolder: string, choices:
     ],
     // Go's idle threads spin and its collector is eager. One core is plenty for activities that take whole batches.
     options: { cwd: folder, env: { GOMAXPROCS: '1', GOGC: '300', ...process.env } },
+    prepare: () => removeUnfinishedHistory(history),
     isReady: () => answers(`http://${LOOPBACK}:${uiPort}/api/v1/namespaces/default`),
   });
   return [port, uiPort] as number[];

@@ -1,11 +1,11 @@
 // PGlite as a server, so that commands share it and speak to it as they do to Postgres. The ready-made pglite-socket
 // asks for no password, and lets the messages of one client's query fall between those of another's.
-import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PGlite } from '@electric-sql/pglite';
 import { vector } from '@electric-sql/pglite-pgvector';
 import { tidyPglite } from '../../../db/pglite.ts';
+import { createByDraft } from '../draft.ts';
 import { holdsPglite, pgliteFolder } from '../engine.ts';
 import { readPassword } from '../password.ts';
 import { LOOPBACK } from '../ports.ts';
@@ -17,7 +17,7 @@ const TIDY_EVERY_MS = 15_000;
 
 const [dataFolder, port] = process.argv.slice(2) as [string, string];
 const password = readPassword(dataFolder);
-if (!holdsPglite(dataFolder)) await create(pgliteFolder(dataFolder));
+if (!holdsPglite(dataFolder)) await createByDraft(pgliteFolder(dataFolder), create);
 const pglite = await PGlite.create(pgliteFolder(dataFolder), { extensions: { vector }, onStderr });
 const session = new SharedSession(pglite);
 
@@ -49,11 +49,6 @@ function onStderr(line: string): boolean {
   return false;
 }
 
-/** Made under another name, so that an interrupted start is never taken for a database. */
 async function create(folder: string): Promise<void> {
-  const draft = `${folder}.new`;
-  rmSync(draft, { recursive: true, force: true });
-  mkdirSync(draft, { mode: 0o700 });
-  await (await PGlite.create(draft, { initDbStartParams: LOCALE_FLAGS })).close();
-  renameSync(draft, folder);
+  await (await PGlite.create(folder, { initDbStartParams: LOCALE_FLAGS })).close();
 }
