@@ -153,8 +153,12 @@ services:
     command:
       - |
         for attempt in $$(seq 60); do
-          temporal operator namespace describe --namespace default >/dev/null && exit
-          temporal operator namespace create --namespace default --retention 72h || echo "Attempt $$attempt failed."
+          # Closed workflows are kept for 30 days, unless somebody has chosen longer.
+          seconds=$$(temporal operator namespace describe --namespace default --output json |
+            sed -n 's/.*"workflowExecutionRetentionTtl": *"\([0-9]*\).*/\1/p')
+          [ "$${seconds:-0}" -ge 2592000 ] && exit
+          if [ -n "$$seconds" ]; then action=update; else action=create; fi
+          temporal operator namespace $$action --namespace default --retention 720h || echo "Attempt $$attempt failed."
           sleep 2
         done
         exit 1

@@ -13,6 +13,9 @@ export interface Temporal {
   uiUrl?: string;
 }
 
+// How long a closed workflow is kept, and so how long a failed shard can be read or reset. The server's default is a day.
+const RETENTION_SECONDS = 30 * 86_400;
+
 /** Connects to the server at TEMPORAL_ADDRESS, or else to the data folder's own, which `cleanup` lets go of. */
 export async function connectTemporal(cleanup: AsyncDisposableStack, settings: ServiceSettings): Promise<Temporal> {
   const { dataFolder, temporalAddress, temporalPort, temporalUiPort } = settings;
@@ -26,7 +29,13 @@ export async function connectTemporal(cleanup: AsyncDisposableStack, settings: S
     const { connectionOptions, namespace = 'default' } = target ?? loadClientConnectConfig();
     // Left to close with the process: a retry that falls due on a closed connection throws from its timer.
     const connection = await Connection.connect({ ...connectionOptions, connectTimeout: '10s' });
-    await connection.workflowService.describeNamespace({ namespace });
+    const { config } = await connection.workflowService.describeNamespace({ namespace });
+    // An outside server is its operator's to set up.
+    if (target && Number(config?.workflowExecutionRetentionTtl?.seconds) < RETENTION_SECONDS) {
+      // The types ask for a Long, and the encoder takes a number too.
+      const workflowExecutionRetentionTtl = { seconds: RETENTION_SECONDS as never };
+      await connection.workflowService.updateNamespace({ namespace, config: { workflowExecutionRetentionTtl } });
+    }
     return { client: new Client({ connection, namespace }), connectionOptions, namespace, uiUrl: target?.uiUrl };
   } catch (error) {
     const advice = target ? `see temporal.log in ${dataFolder}` : 'check TEMPORAL_ADDRESS and TEMPORAL_NAMESPACE';
