@@ -4,7 +4,7 @@ import express, { type Express, type RequestHandler, Router } from 'express';
 import type { Logger } from 'pino';
 import { Registry } from 'prom-client';
 import type { Db } from '../db/database.ts';
-import { highestSiteId } from '../db/feed/sampling.ts';
+import { type HealthCheck, watchHealth } from '../db/health.ts';
 import { isPglite } from '../db/pglite.ts';
 import { sharedSecret } from '../db/secrets.ts';
 import { measureIndex } from './admin/metrics.ts';
@@ -43,8 +43,8 @@ export interface ApiParts {
   registry?: Registry;
   /** Whether the embedding workflow has been started. */
   isEmbedding?: boolean;
-  /** Throws unless whatever else this process runs is working. */
-  checkHealth?: () => Promise<void>;
+  /** For whatever this process needs besides the database. */
+  checkHealth?: HealthCheck;
 }
 
 const notFound: RequestHandler = ({ method }) => {
@@ -59,12 +59,13 @@ export async function createApp(parts: ApiParts): Promise<Express> {
   const app = express();
   app.set('trust proxy', settings.trustedProxies);
   app.use(observeRequests(log, registry), securityHeaders(settings.publicUrl));
+  const readHealth = watchHealth(db, checkHealth);
   app.get('/healthz', async (_request, response) => {
-    const ok = await Promise.all([highestSiteId(db), checkHealth?.()]).then(Boolean, () => false);
+    const health = await readHealth();
     response
-      .status(ok ? 200 : 503)
+      .status(health.ok ? 200 : 503)
       .set('cache-control', 'no-store')
-      .json({ ok });
+      .json(health);
   });
   app.use('/api', await createApi(parts, lane), notFound);
   app.use('/admin', adminRouter(parts, registry, lane), notFound);

@@ -1,5 +1,6 @@
 import { createServer } from 'node:http';
 import { collectDefaultMetrics, Registry } from 'prom-client';
+import type { Health } from '../db/health.ts';
 import { LOOPBACK, listen } from './services/ports.ts';
 import { port } from './settings/read.ts';
 
@@ -12,11 +13,11 @@ export interface Metrics {
 
 /**
  * This process's metrics. They get a port of their own if one is set, so that Prometheus needs no admin token.
- * A process with no other port answers /healthz there too, by whether `checkHealth` throws.
+ * A process with no other port answers /healthz there too.
  */
 export async function serveMetrics(
   cleanup: AsyncDisposableStack,
-  checkHealth?: () => Promise<unknown>,
+  readHealth?: () => Promise<Health>,
 ): Promise<Metrics> {
   const registry = new Registry();
   collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 100 });
@@ -25,14 +26,11 @@ export async function serveMetrics(
 
   const server = createServer(async (request, response) => {
     const path = request.url?.split('?')[0];
-    if (path === '/healthz' && checkHealth) {
-      const ok = await checkHealth().then(
-        () => true,
-        () => false,
-      );
+    if (path === '/healthz' && readHealth) {
+      const health = await readHealth();
       return void response
-        .writeHead(ok ? 200 : 503, { 'content-type': 'application/json' })
-        .end(JSON.stringify({ ok }));
+        .writeHead(health.ok ? 200 : 503, { 'content-type': 'application/json' })
+        .end(JSON.stringify(health));
     }
     if (path !== '/metrics') return void response.writeHead(404).end();
     registry.metrics().then(

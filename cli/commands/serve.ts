@@ -3,6 +3,7 @@ import { loadClientConnectConfig } from '@temporalio/envconfig';
 import type { Logger } from 'pino';
 import { crawlerFor } from '../crawls/crawler.ts';
 import { reserveFeed } from '../feed-server.ts';
+import { checkServices } from '../health.ts';
 import { aborted, interruption } from '../interrupt.ts';
 import { UserError } from '../launcher/user-error.js';
 import { serveMetrics } from '../metrics-server.ts';
@@ -27,7 +28,8 @@ export async function serve(): Promise<void> {
   const { registry, url: metricsUrl } = await serveMetrics(cleanup);
   const { db } = await connectDatabase(cleanup, services);
   const temporal = services.temporalAddress ? outsideTemporal(log) : undefined;
-  await feed.open({ db, log, registry, temporal, crawler: temporal && crawlerFor(db, temporal, uiUrl) });
+  const checkHealth = checkServices(services);
+  await feed.open({ db, log, registry, checkHealth, temporal, crawler: temporal && crawlerFor(db, temporal, uiUrl) });
   say(`Feed      ${feed.url}`);
   if ((readAdminToken() ?? 'off') !== 'off') say(`Admin     ${feed.url}/admin`);
   if (metricsUrl) say(`Metrics   ${metricsUrl}`);

@@ -5,6 +5,7 @@ import { followCrawls } from '../crawls/follow-all.ts';
 import { type CrawlOptions, startCrawls, type Targets } from '../crawls/start.ts';
 import { lackOf, targetsNamed } from '../crawls/targets.ts';
 import { reserveFeed } from '../feed-server.ts';
+import { checkServices } from '../health.ts';
 import { aborted, interruption } from '../interrupt.ts';
 import { keepEmbedding } from '../keep-embedding.ts';
 import { keepFresh } from '../keep-fresh.ts';
@@ -18,7 +19,6 @@ import { connectServices } from '../services/connect.ts';
 import { readAdminToken, readTemporalUiUrl } from '../settings/api.ts';
 import { readServiceSettings, type ServiceSettings } from '../settings/services.ts';
 import { readWorkerSettings, remindOfContact } from '../settings/worker.ts';
-import { checkTemporal } from '../temporal-health.ts';
 
 export interface Deployment extends Targets {
   services: ServiceSettings;
@@ -67,7 +67,7 @@ export async function runEverything(deployment: Deployment): Promise<void> {
   const isEmbedding = deployment.worker.embed.enabled;
   if (isEmbedding) await keepEmbedding(client);
   if (deployment.upkeep) await keepFresh(db, client, log);
-  const checkHealth = (): Promise<void> => checkTemporal(client);
+  const checkHealth = checkServices(services, client);
   const uiUrl = outsideUiUrl ?? temporal.uiUrl;
   const setToken = readAdminToken();
   const madeToken = setToken ? undefined : await sharedSecret(db, 'admin');

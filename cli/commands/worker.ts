@@ -1,5 +1,6 @@
-import { liveWorkers } from '../../db/workers.ts';
+import { type Health, watchHealth } from '../../db/health.ts';
 import type { Queue } from '../../workflows/messages.ts';
+import { checkServices } from '../health.ts';
 import { aborted, interruption } from '../interrupt.ts';
 import { keepEmbedding } from '../keep-embedding.ts';
 import { keepFresh } from '../keep-fresh.ts';
@@ -9,7 +10,6 @@ import { runWorker } from '../run-worker.ts';
 import { connectServices } from '../services/connect.ts';
 import { readServiceSettings } from '../settings/services.ts';
 import { readWorkerSettings, remindOfContact } from '../settings/worker.ts';
-import { checkTemporal } from '../temporal-health.ts';
 
 export async function worker({ queue }: { queue?: Queue }): Promise<void> {
   const services = readServiceSettings({ strictPorts: false });
@@ -19,13 +19,13 @@ export async function worker({ queue }: { queue?: Queue }): Promise<void> {
   remindOfContact();
 
   await using cleanup = new AsyncDisposableStack();
-  let checkHealth = (): Promise<unknown> => Promise.reject(new Error('The worker is starting.'));
-  const { registry, url: metricsUrl } = await serveMetrics(cleanup, () => checkHealth());
+  let readHealth = async (): Promise<Health> => ({ ok: false, problem: 'The worker is starting.' });
+  const { registry, url: metricsUrl } = await serveMetrics(cleanup, () => readHealth());
   const { db, temporal } = await connectServices(cleanup, services);
   const { ended } = await runWorker(cleanup, { db, temporal, settings, log, registry, queues: queue && [queue] });
   if (settings.embed.enabled && queue !== 'llm') await keepEmbedding(temporal.client);
   if (queue !== 'llm') await keepFresh(db, temporal.client, log);
-  checkHealth = () => Promise.all([liveWorkers(db), checkTemporal(temporal.client)]);
+  readHealth = watchHealth(db, checkServices(services, temporal.client));
   log.info({ metricsUrl }, 'The worker is ready.');
   await Promise.race([aborted(stop), ended]);
 }

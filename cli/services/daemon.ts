@@ -69,7 +69,11 @@ export class Daemon {
     for (;;) {
       await sleep(RESTART_AFTER_MS);
       if (!this.#wanted) return;
-      await this.#spawn(launch);
+      try {
+        await this.#spawn(launch);
+      } catch {
+        // Such as a full disk, which may have room later.
+      }
     }
   }
 
@@ -81,7 +85,13 @@ export class Daemon {
     const log = openSync(this.#logFile, 'a', 0o600);
     const child = spawn(program, args, { ...options, stdio: ['ignore', log, log] });
     closeSync(log);
-    if (child.pid) recordProcess(this.#pidFile, child.pid);
+    try {
+      if (child.pid) recordProcess(this.#pidFile, child.pid);
+    } catch (error) {
+      // Nothing could stop it later.
+      child.kill('SIGKILL');
+      throw error;
+    }
     this.#alive = true;
     return new Promise((resolve) => child.once('exit', resolve).once('error', resolve)).then(() => {
       this.#alive = false;

@@ -29,7 +29,8 @@ function preparePglite(dataFolder: string): (port: number) => Omit<Launch, 'isRe
 async function rememberedPort(file: string): Promise<number> {
   const last = existsSync(file) ? Number(readFileSync(file, 'utf8')) || 0 : 0;
   const [port = 0] = await findPorts([{ port: last, setting: 'DATABASE_URL', flexible: true }]);
-  writeFileSync(file, `${port}`);
+  // On a full disk, writing it again would only empty the file.
+  if (port !== last) writeFileSync(file, `${port}`);
   return port;
 }
 
