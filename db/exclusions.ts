@@ -73,16 +73,21 @@ export async function blockedDomains(db: Db): Promise<BlockedDomain[]> {
 
 /** Returns the ids of the stored sites that it covers. */
 export async function exclude(tx: Tx, { pattern, reason }: Exclusion): Promise<number[]> {
-  await sql`select pg_advisory_xact_lock(${EXCLUSIONS_LOCK}::bigint)`.execute(tx);
+  await lockExclusions(tx);
   await sql`insert into exclusions (pattern, reason) values (${pattern}, ${reason}) on conflict do nothing`.execute(tx);
   return restate(tx, pattern);
 }
 
 export async function lift(tx: Tx, pattern: string): Promise<boolean> {
-  await sql`select pg_advisory_xact_lock(${EXCLUSIONS_LOCK}::bigint)`.execute(tx);
+  await lockExclusions(tx);
   const { rows } = await sql`delete from exclusions where pattern = ${pattern} returning id`.execute(tx);
   if (rows.length > 0) await restate(tx, pattern);
   return rows.length > 0;
+}
+
+/** For changing exclusions. No crawl stores a site until the transaction ends. */
+export async function lockExclusions(tx: Tx): Promise<void> {
+  await sql`select pg_advisory_xact_lock(${EXCLUSIONS_LOCK}::bigint)`.execute(tx);
 }
 
 /** Keeps exclusions as they are until the transaction ends. Whatever stores sites takes this before any site's row. */

@@ -28,7 +28,7 @@ export async function readmitSites(db: Db, patterns: string[]): Promise<boolean>
   });
 }
 
-async function eraseSites(tx: Tx, ids: number[]): Promise<void> {
+export async function eraseSites(tx: Tx, ids: number[]): Promise<void> {
   const theirs = sql`site_id = any(${ids})`;
   await sql`
     with contents as (delete from site_contents where ${theirs}),
@@ -46,7 +46,7 @@ async function eraseSites(tx: Tx, ids: number[]): Promise<void> {
 }
 
 /** What crawls hold of the sites: pages on their way through, pages that wait for the LLM, and its examples. */
-async function erasePages(tx: Tx, named: number[], siteIds: number[]): Promise<void> {
+export async function erasePages(tx: Tx, named: number[], siteIds: number[]): Promise<void> {
   const { rows } = await sql<{ id: number }>`
     select id from candidates where site_id = any(${siteIds})
     union select id from candidates where recheck_of = any(${siteIds})
