@@ -1,6 +1,7 @@
 import { createServer, type RequestListener } from 'node:http';
 import { type ApiParts, createApp } from '../api/app.ts';
 import { ApiError } from '../api/http/errors.ts';
+import { keepIndexing } from './search-indexing.ts';
 import { LOOPBACK, listen } from './services/ports.ts';
 import { DEFAULT_PORT, readApiSettings } from './settings/api.ts';
 import { choosePort } from './settings/services.ts';
@@ -30,6 +31,7 @@ export async function reserveFeed(cleanup: AsyncDisposableStack, strictPorts: bo
     url: settings.publicUrl.origin,
     async open(parts, madeToken) {
       handle = await createApp({ ...parts, settings: { ...settings, adminToken: settings.adminToken ?? madeToken } });
+      keepIndexing(cleanup, parts.db, parts.log);
       // Before the database closes under it.
       cleanup.defer(() => {
         handle = starting;

@@ -11,6 +11,7 @@ import * as oversight from './migrations/007-oversight.ts';
 import * as doubts from './migrations/008-doubts.ts';
 import * as expiry from './migrations/009-expiry.ts';
 import * as networks from './migrations/010-networks.ts';
+import * as searchQueue from './migrations/011-search-queue.ts';
 
 const MIGRATIONS: Record<string, Migration> = {
   '001-sites': sites,
@@ -23,6 +24,7 @@ const MIGRATIONS: Record<string, Migration> = {
   '008-doubts': doubts,
   '009-expiry': expiry,
   '010-networks': networks,
+  '011-search-queue': searchQueue,
 };
 
 // Any number will do, as long as nothing else in the database locks it.

@@ -1,0 +1,33 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Logger } from 'pino';
+import { type Db, isDatabaseUnavailable } from '../db/database.ts';
+import { countQueued, indexQueued } from '../db/search-queue.ts';
+
+const IDLE_MS = 30_000;
+const CONNECTIONS = 2;
+
+/** Adds to the search index what a large import has left in its queue. It is no workflow, as `serve` needs no Temporal. */
+export function keepIndexing(cleanup: AsyncDisposableStack, db: Db, log: Logger): void {
+  const stop = new AbortController();
+  async function run(): Promise<void> {
+    while (!stop.signal.aborted) {
+      const indexed = await indexQueued(db).catch((err) => {
+        if (!stop.signal.aborted && !isDatabaseUnavailable(err)) log.warn({ err }, 'Could not index imported sites');
+        return 0;
+      });
+      if (indexed === 0) await sleep(IDLE_MS, undefined, { signal: stop.signal }).catch(() => {});
+    }
+  }
+  void run();
+  cleanup.defer(() => stop.abort());
+}
+
+/** Indexes queued sites for at most about this long, and says how many are left. */
+export async function indexFor(db: Db, ms: number): Promise<number> {
+  const deadline = performance.now() + ms;
+  async function run(): Promise<void> {
+    while (performance.now() < deadline && (await indexQueued(db)) > 0);
+  }
+  await Promise.all(Array.from({ length: CONNECTIONS }, run));
+  return countQueued(db);
+}
