@@ -1,6 +1,6 @@
 import { type RawBuilder, sql } from 'kysely';
 import type { Db } from './database.ts';
-import { isNotExcluded } from './exclusions.ts';
+import { hasNoLapse } from './lapses.ts';
 
 export interface ExportedSite {
   id: number;
@@ -24,16 +24,17 @@ export interface ExportedSite {
   classifiedBy: string | null;
   responseMs: number | null;
   createdAt: Date;
+  decision: boolean | null;
 }
 
 export type SiteTally = Pick<ExportedSite, 'id' | 'url' | 'score' | 'views'>;
 
 const PAGE = 2_000;
 
-// Every export is a list, whose import would put these back in a feed.
-const isNotTakenDown = sql`not s.hidden and s.decision is not false and ${isNotExcluded}`;
+// Each of these exports is also a list, whose import would put these back in a feed.
+const isNotTakenOut = sql`not s.hidden and s.decision is not false and ${hasNoLapse}`;
 
-/** Every stored site that has not been taken down, oldest first, a page at a time. */
+/** Every stored site that has not been taken out, oldest first, a page at a time. */
 export function allSites(db: Db): AsyncIterable<ExportedSite[]> {
   return pagesOf(
     db,
@@ -42,7 +43,7 @@ export function allSites(db: Db): AsyncIterable<ExportedSite[]> {
       (select coalesce(json_agg(json_build_object('source', f.source, 'sourceUrl', f.source_url)
         order by f.source, f.source_url), '[]') from site_sources f where f.site_id = s.id) as sources,
       score, views, frame_policy as "framePolicy", personal_score as "personalScore",
-      classified_by as "classifiedBy", response_ms as "responseMs", created_at as "createdAt"`,
+      classified_by as "classifiedBy", response_ms as "responseMs", created_at as "createdAt", decision`,
   );
 }
 
@@ -53,7 +54,7 @@ export const allTallies = (db: Db): AsyncIterable<SiteTally[]> => pagesOf(db, sq
 async function* pagesOf<Row extends { id: number }>(db: Db, columns: RawBuilder<unknown>): AsyncIterable<Row[]> {
   for (let after = 0; ; ) {
     const { rows } = await sql<Row>`
-      select ${columns} from sites s where id > ${after} and ${isNotTakenDown}
+      select ${columns} from sites s where id > ${after} and ${isNotTakenOut}
       order by id limit ${PAGE}`.execute(db);
     const last = rows.at(-1);
     if (!last) return;

@@ -2,11 +2,15 @@ import { join } from 'node:path';
 import { isEmbeddable } from '../../activities/validate/frame-policy.ts';
 import type { Db } from '../../db/database.ts';
 import { allSites, allTallies } from '../../db/export.ts';
+import { isPglite } from '../../db/pglite.ts';
 import { allCandidates } from '../../db/source-report.ts';
+import { dumpRecords } from '../../db/transfer/dump.ts';
+import { writeFullExport } from '../exports/full.ts';
+import { spool } from '../exports/spool.ts';
 import { UserError } from '../launcher/user-error.js';
 import { candidatesCsv } from '../output/candidates-csv.ts';
 import { FLAT_FILES, render, type Site, TEXT_FORMATS } from '../output/export-formats.ts';
-import { saveFiles } from '../output/save-files.ts';
+import { keepPrivate, saveFiles } from '../output/save-files.ts';
 import { printAll } from '../output/terminal.ts';
 import { connectDatabase } from '../services/connect-database.ts';
 import { readPublicUrl } from '../settings/api.ts';
@@ -14,16 +18,26 @@ import { readServiceSettings } from '../settings/services.ts';
 
 export async function exportSites(options: {
   candidates?: boolean;
+  full?: boolean;
   format?: keyof typeof TEXT_FORMATS | 'flat';
   output?: string;
 }): Promise<void> {
-  const { candidates, format = candidates ? 'csv' : 'jsonl', output } = options;
+  const { candidates, full, format = candidates ? 'csv' : 'jsonl', output } = options;
   if (candidates && format !== 'csv') throw new UserError('Candidates are exported as CSV; leave out --format.');
+  if (full && (candidates || format !== 'jsonl')) {
+    throw new UserError('A full export is JSON Lines, and holds the candidates; leave out --format and --candidates.');
+  }
   const feed = readPublicUrl();
   await using cleanup = new AsyncDisposableStack();
-  const { db } = await connectDatabase(cleanup, readServiceSettings({ strictPorts: false }));
+  const { db, pool } = await connectDatabase(cleanup, readServiceSettings({ strictPorts: false }));
 
-  if (format === 'flat') {
+  if (full) {
+    const lines = writeFullExport(dumpRecords(pool));
+    // PGlite serves nobody else during a transaction, so it must not wait for a slow reader.
+    const text = (await isPglite(db)) ? await spool(cleanup, lines) : lines;
+    if (!output) keepPrivate(process.stdout.fd);
+    await (output ? saveFiles([{ path: output, text, isSecret: true }]) : printAll(text));
+  } else if (format === 'flat') {
     const files = Object.entries(FLAT_FILES);
     await saveFiles(
       files.map(([name, file]) => ({ path: join(output ?? '.', name), text: render(file, allTallies(db)) })),
@@ -36,6 +50,11 @@ export async function exportSites(options: {
 
 async function* sites(db: Db, feed: URL): AsyncIterable<Site[]> {
   for await (const page of allSites(db)) {
-    yield page.map((site) => ({ ...site, embeddable: isEmbeddable(site.url, site.framePolicy, feed) }));
+    // New fields go last.
+    yield page.map(({ decision, ...site }) => ({
+      ...site,
+      embeddable: isEmbeddable(site.url, site.framePolicy, feed),
+      decision,
+    }));
   }
 }

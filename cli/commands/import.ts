@@ -1,22 +1,33 @@
+import { decodeText } from '../../activities/candidates/decode-text.ts';
 import { readList } from '../../activities/candidates/read-list.ts';
 import { siteKey } from '../../activities/candidates/url-key.ts';
 import { type ImportedSite, type ImportResult, importSites } from '../../db/import.ts';
+import { isPglite } from '../../db/pglite.ts';
+import { RefusedValueError, type RestoreResult, restoreRecords } from '../../db/transfer/restore.ts';
+import { refusal } from '../exports/check.ts';
+import { recogniseExport } from '../exports/recognise.ts';
+import { spool } from '../exports/spool.ts';
 import { openFlatFolder } from '../flat/folder.ts';
 import { listNamed } from '../list-input.ts';
 import { BadRows } from '../output/bad-rows.ts';
 import { count, counted, say } from '../output/terminal.ts';
+import { indexFor } from '../search-indexing.ts';
 import { connectDatabase } from '../services/connect-database.ts';
 import { readServiceSettings } from '../settings/services.ts';
+
+// Enough to index all but a large export for search.
+const INDEXING_MS = 30_000;
 
 export async function importList(file: string, options: { column?: string; tag?: string }): Promise<void> {
   const { column, tag = 'import' } = options;
   const services = readServiceSettings({ strictPorts: false });
   const folder = openFlatFolder(file);
-  const { name, bytes } = await listNamed(folder?.sitesPath ?? file);
+  const list = await listNamed(folder?.sitesPath ?? file);
+  const [reader, bytes] = folder || column !== undefined ? [undefined, list.bytes] : await recogniseExport(list.bytes);
   const badRows = new BadRows();
 
   async function* sites(): AsyncIterable<ImportedSite[]> {
-    for await (const chunk of readList(bytes, { name, column })) {
+    for await (const chunk of readList(bytes, { name: list.name, column })) {
       badRows.add(chunk.badRows);
       yield chunk.candidates.map(({ url, source = tag, sourceUrl }) => ({
         key: siteKey(new URL(url)),
@@ -29,13 +40,41 @@ export async function importList(file: string, options: { column?: string; tag?:
 
   await using cleanup = new AsyncDisposableStack();
   const database = await connectDatabase(cleanup, services);
-  const { rows, added, excluded, receptions } = await importSites(database, sites(), folder?.receptions);
-  badRows.report(folder && `${name}, line`);
-  if (excluded > 0) say(`Left out ${counted(excluded, 'row')} for sites that you or their owners have taken out.`);
+  if (!reader) {
+    const result = await importSites(database, sites(), folder?.receptions);
+    badRows.report(folder && `${list.name}, line`);
+    reportSites(result);
+    if (folder) reportReceptions(result.receptions);
+    return;
+  }
+
+  const { db } = database;
+  const text = decodeText(bytes);
+  // PGlite serves nobody else during a transaction, so its input, which may be slow to arrive, is read first.
+  const records = reader((await isPglite(db)) ? await spool(cleanup, text) : text, { tag, badRows });
+  const result = await restoreRecords(db, records).catch((error) => {
+    if (error instanceof RefusedValueError)
+      throw refusal(`The export holds a value that cannot be stored (${error.message})`);
+    throw error;
+  });
+  badRows.report();
+  reportSites(result);
+  reportRestored(result);
+  const left = await indexFor(db, INDEXING_MS);
+  if (left > 0) say(`Search does not find ${counted(left, 'site')} yet; up or serve indexes them in the background.`);
+}
+
+function reportSites({ rows, added, excluded }: Pick<ImportResult, 'rows' | 'added' | 'excluded'>): void {
+  if (excluded > 0) say(`Left out ${counted(excluded, 'row')} for sites that have been taken out here.`);
   const repeats = rows - added - excluded;
   const rest = repeats > 0 ? `; ${count(repeats)} of the ${count(rows)} rows were repeats or already stored` : '';
   console.log(`Imported ${counted(added, 'site')}${rest}.`);
-  if (folder) reportReceptions(receptions);
+}
+
+function reportRestored({ renumbered, cookieKey }: RestoreResult): void {
+  if (renumbered > 0) say(`Gave a new id and permalink to ${counted(renumbered, 'site')} whose id was not free here.`);
+  if (cookieKey === 'replaced') say("Restart any up or serve that is running, so that it accepts readers' cookies.");
+  if (cookieKey === 'kept') say("This index has readers of its own, so it will not accept the other's cookies.");
 }
 
 function reportReceptions({ scored, viewed, votedHere, unknown }: ImportResult['receptions']): void {

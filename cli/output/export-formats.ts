@@ -9,7 +9,7 @@ export interface TextFormat<Row = Site> {
   tail?: string;
 }
 
-const CSV_COLUMNS: Record<string, keyof Site> = {
+export const CSV_COLUMNS: Record<string, keyof Site> = {
   url: 'url',
   source: 'source',
   source_url: 'sourceUrl',
@@ -63,11 +63,16 @@ export async function* render<Row>(format: TextFormat<Row>, sites: AsyncIterable
   yield format.tail ?? '';
 }
 
+// A spreadsheet would run it. One that has an apostrophe already gets another, so that reading takes off the right one.
+const LIKE_A_FORMULA = /^'*(?:\s*[=+\-@]|[\t\r])/;
+
+export const csvText = (cell: string): string =>
+  cell.startsWith("'") && LIKE_A_FORMULA.test(cell) ? cell.slice(1) : cell;
+
 export function csvCell(value: unknown): string {
   if (value instanceof Date) return value.toISOString();
   if (Array.isArray(value)) return csvCell(value.join(' '));
   if (typeof value !== 'string') return String(value ?? '');
-  // A spreadsheet would run a title or tag that starts like a formula.
-  const text = /^[\s]*[=+\-@]|^[\t\r]/.test(value) ? `'${value}` : value;
+  const text = LIKE_A_FORMULA.test(value) ? `'${value}` : value;
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }

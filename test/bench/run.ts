@@ -2,7 +2,7 @@ import { cpus, totalmem } from 'node:os';
 import { Argument, Command, Option } from 'commander';
 import { faults } from './scenarios/faults.ts';
 import { hanging } from './scenarios/hanging.ts';
-import { importSites, load } from './scenarios/lists.ts';
+import { importSites, load, move } from './scenarios/lists.ts';
 import { CONTENDERS, peers } from './scenarios/peers.ts';
 import { platform } from './scenarios/platform.ts';
 import { random } from './scenarios/random.ts';
@@ -10,7 +10,7 @@ import { scale } from './scenarios/scale.ts';
 import { search } from './scenarios/search.ts';
 import { similar } from './scenarios/similar.ts';
 
-const SCENARIOS = { peers, hanging, platform, scale, load, import: importSites, random, search, similar, faults };
+const SCENARIOS = { peers, hanging, platform, scale, load, import: importSites, move, random, search, similar, faults };
 
 const addSetting = (text: string, earlier = {}) => ({ ...earlier, ...Object.fromEntries([text.split(/=(.*)/s, 2)]) });
 

@@ -11,7 +11,8 @@ export async function scratchDatabase(cleanup: AsyncDisposableStack) {
   const folder = mkdtempSync(join(tmpdir(), 'homescroll-bench-'));
   cleanup.defer(() => rmSync(folder, { recursive: true }));
   const postgres = cleanup.use(await leaseService(folder, { service: 'postgres' }));
-  const database = openDatabase(postgresUrl(folder, postgres.ports[0]));
+  const url = postgresUrl(folder, postgres.ports[0]);
+  const database = openDatabase(url);
   cleanup.defer(database.close);
   const backends = new Map();
   database.pool.on('connect', (client) => backends.set(`/proc/${client.processID}/schedstat`, 0));
@@ -24,5 +25,5 @@ export async function scratchDatabase(cleanup: AsyncDisposableStack) {
     }
     return backends.values().reduce((sum, ms) => sum + ms, 0);
   }
-  return { ...database, cpuMs };
+  return { ...database, url, cpuMs };
 }

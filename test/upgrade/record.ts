@@ -53,6 +53,7 @@ async function dump({ homescroll }: Stage) {
 async function exported({ homescroll, command }: Stage) {
   const folder = join(homescroll.folder, 'exports');
   await command('export', '--format', 'flat', '--output', folder);
+  await command('export', '--full', '--output', join(folder, 'full.jsonl'));
   for (const format of Object.keys(TEXT_FORMATS)) {
     await command('export', '--format', format, '--output', join(folder, `sites.${format}`));
   }

@@ -11,20 +11,23 @@ export interface Line {
   text: string;
 }
 
-export function rowTooLong(line: number): BadRow {
-  return { line, problem: 'the row is longer than 1,000,000 characters' };
+export function rowTooLong(line: number, maxLength = MAX_ROW_LENGTH): BadRow {
+  return { line, problem: `the row is longer than ${maxLength.toLocaleString('en-US')} characters` };
 }
 
 /** Splits text into numbered lines, a batch at a time. A line past the limit is reported and never held. */
-export async function* splitLines(pieces: AsyncIterable<string>): AsyncIterable<(Line | BadRow)[]> {
+export async function* splitLines(
+  pieces: AsyncIterable<string>,
+  maxLength = MAX_ROW_LENGTH,
+): AsyncIterable<(Line | BadRow)[]> {
   let line = 0;
   let unfinished = '';
   const numbered = (text: string): Line | BadRow =>
-    text.length > MAX_ROW_LENGTH ? rowTooLong(++line) : { line: ++line, text };
+    text.length > maxLength ? rowTooLong(++line, maxLength) : { line: ++line, text };
 
   for await (const piece of pieces) {
     const texts = piece.split('\n');
-    texts[0] = unfinished.length > MAX_ROW_LENGTH ? unfinished : unfinished + texts[0];
+    texts[0] = unfinished.length > maxLength ? unfinished : unfinished + texts[0];
     unfinished = texts.pop() ?? '';
     yield texts.map(numbered);
   }

@@ -31,6 +31,11 @@ function readerFor(
   { name = '', column }: ListOptions,
 ): AsyncIterable<Entry[]> {
   if (head.length < HEAD_LENGTH && head.trim() === '') throw new ListError('The list is empty.');
+  if (isFullExport(head)) {
+    throw new ListError(
+      'This is a full export, which holds blocked and removed sites too; give it to homescroll import, without --column.',
+    );
+  }
   const lines = head.split('\n', HEAD_LINES).map((text, at): Line => ({ line: at + 1, text }));
   const content = lines.map(({ text }) => text.trim()).filter((text) => text !== '' && !isComment(text));
 
@@ -53,6 +58,12 @@ function readerFor(
   return isMarkdown ? readMarkdown(splitLines(text), column) : readText(splitLines(text), lines, column);
 }
 
+export const FULL_EXPORT = 'homescroll-full-export';
+
+/** Its first record names the format. */
+export const isFullExport = (head: string): boolean =>
+  new RegExp(`"type"\\s*:\\s*"${FULL_EXPORT}"`).test(head.slice(0, 2_000));
+
 function markupKind(head: string, [first = '']: string[]): 'opml' | 'html' | undefined {
   if (/^<(?:[?!]|(?:\w+:)?(?:opml|outline)\b)/i.test(first) && /<(?:\w+:)?(?:opml|outline)[\s>]/i.test(head)) {
     return 'opml';
@@ -62,7 +73,7 @@ function markupKind(head: string, [first = '']: string[]): 'opml' | 'html' | und
   return /^<(?:!--|[a-z][a-z\d]*[\s>])/i.test(first) && /<a\s/i.test(head) && !head.includes('](') ? 'html' : undefined;
 }
 
-function jsonKind(content: string[]): 'array' | 'objects' | 'lines' | undefined {
+export function jsonKind(content: string[]): 'array' | 'objects' | 'lines' | undefined {
   const [first = '', second = ''] = content;
   if (/^\[\s*(?:[{\]]|\[?\s*(?:"[^"]*"|'[^']*')\s*(?:[,\]]|$)|\[?$)/.test(first)) return 'array';
   const opensObject = /^\{\s*(?:["'}]|$)/.test(first);

@@ -1,10 +1,11 @@
-// Long lists, on their way into a crawl and into the index. Nothing is fetched.
+// Long lists and exports, on their way into a crawl and into the index. Nothing is fetched.
 import assert from 'node:assert/strict';
-import { createWriteStream } from 'node:fs';
+import { createWriteStream, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createHomescroll } from '../../support/homescroll.ts';
+import { createHomescroll, type Homescroll } from '../../support/homescroll.ts';
+import { scratchDatabase } from '../../support/scratch-database.ts';
 import { startMeter } from '../meter.ts';
 import { range } from '../report.ts';
 
@@ -67,4 +68,94 @@ export async function importSites({ size = 1_000_000 }) {
     assert.deepEqual(stored, { sites: distinct, sources: size });
     console.log(`The ${turn} import of ${size} rows took ${seconds.toFixed(1)} s, and left ${distinct} sites.`);
   }
+}
+
+/** Each site has 400 words of text, half as much Markdown and 20 links, and comes with one rejected candidate. */
+const CRAWLED_SITES = `
+  with added as (
+    insert into sites (key, url, source, source_url, title, description, language, feed_url, kind, topics, score, views,
+      personal_score, classified_by, response_ms, checked_at)
+    select md5('site' || n)::uuid, 'https://site' || n || '.test/', 'hn', 'https://hn.test/user?id=' || n,
+      title || ' site' || n, description, 'en', 'https://site' || n || '.test/feed.xml', 'blog', '{music,code}',
+      (n % 10 = 0)::integer, n % 7, random(), 'model:82eefa657ac2', 300, now()
+    from generate_series($1::integer, $2) n join pages on page = n % 1000 returning *
+  ), contents as (
+    insert into site_contents (site_id, markdown, text, signals, links)
+    select id, left(text, length(text) / 2), text, '{feed}',
+      array(select 'https://site' || id + link || '.test/about' from generate_series(1, 20) link)
+    from added join pages on page = id % 1000
+  ), voted as (
+    insert into votes (site_id, visitor, value) select id, gen_random_uuid(), 1 from added where score = 1
+  ), crawled as (
+    insert into candidates (key, url, host, platform, status, reason, site_id, checked_at)
+    select md5(host)::uuid, 'https://' || host || '/', host, host, status, reason, site_id, now()
+    from added, lateral (
+      values (split_part(url, '/', 3), 'accepted', null, id), ('dead' || id || '.test', 'rejected', 'no-such-host', null)
+    ) results (host, status, reason, site_id) returning id
+  )
+  insert into candidate_sources (candidate_id, source, source_url) select id, 'hn', 'https://hn.test/user?id=' || id from crawled`;
+
+const CENSUS = `
+  select (select count(*) from sites) as sites, (select sum(hashtext(concat(id, url, title, score))) from sites) as fields,
+    (select count(*) from site_sources) as sources, (select count(*) from site_contents) as texts,
+    (select count(*) from candidates) as candidates, (select count(*) from votes) as votes`;
+
+async function timed(homescroll: Homescroll, label: string, args: string[]) {
+  const running = homescroll.start(args);
+  const meter = startMeter(running.pid);
+  const { code, stderr } = await running.ended;
+  const { seconds, samples } = meter.stop();
+  assert.equal(code, 0, stderr);
+  // The last sample is of a process that has ended.
+  const peak = Math.round(Math.max(...samples.slice(0, -1).map(({ allMegabytes }) => allMegabytes)));
+  console.log(`${label}: ${seconds.toFixed(0)} s, in at most ${peak} MB. ${stderr.trim()}`);
+}
+
+/** Exports an index, as sites and in full, and imports each into a new one. */
+export async function move({ size = 1_000_000 }) {
+  await using cleanup = new AsyncDisposableStack();
+  const { folder } = cleanup.adopt(createHomescroll(), (it) => it.dispose());
+  const paths = { sites: join(folder, 'sites.jsonl'), full: join(folder, 'full.jsonl') };
+  const before = await exportGenerated(size, paths);
+
+  for (const [kind, path] of Object.entries(paths)) {
+    await using cleanup = new AsyncDisposableStack();
+    const { url, pool } = await scratchDatabase(cleanup);
+    const homescroll = cleanup.adopt(createHomescroll({ DATABASE_URL: url }), (it) => it.dispose());
+    await timed(homescroll, `Import of ${kind}, ${Math.round(statSync(path).size / 1e6)} MB`, ['import', path]);
+    rmSync(path);
+    const expected = kind === 'full' ? before : { ...before, texts: 0, candidates: 0, votes: 0 };
+    assert.deepEqual((await pool.query(CENSUS)).rows[0], expected);
+
+    const [, feedUrl] = await homescroll.start(['serve']).says(/Feed +(\S+)\n/);
+    const queued = async () => (await pool.query('select count(*) from search_queue')).rows[0].count;
+    const first = await queued();
+    await sleep(first > 0 ? 20_000 : 0);
+    const rate = (first - (await queued())) / 20;
+    if (first > 0) console.log(`Then serve indexed ${rate.toFixed(0)} sites a second for search.`);
+    const found = await (await fetch(`${feedUrl}/api/search?q=site1`)).json();
+    assert.equal(found.sites[0].url, 'https://site1.test/');
+  }
+}
+
+async function exportGenerated(size: number, paths: { sites: string; full: string }) {
+  await using cleanup = new AsyncDisposableStack();
+  const { url, pool } = await scratchDatabase(cleanup);
+  const client = cleanup.adopt(await pool.connect(), (it) => it.release());
+  // Words follow Zipf's law. Nobody searches this index, so it is spared indexing.
+  await client.query(`
+    set homescroll.defer_search = 'on';
+    create function pg_temp.words(integer) returns text language sql volatile
+      return (select string_agg('w' || floor(100000 ^ random()), ' ') from generate_series(1, $1));
+    create temporary table pages as
+    select page, pg_temp.words(3) as title, pg_temp.words(20) as description, pg_temp.words(400) as text
+    from generate_series(0, 999) page`);
+  for (let first = 1; first <= size; first += 50_000) {
+    await client.query(CRAWLED_SITES, [first, Math.min(first + 49_999, size)]);
+  }
+  await client.query('vacuum analyze');
+  const homescroll = cleanup.adopt(createHomescroll({ DATABASE_URL: url }), (it) => it.dispose());
+  await timed(homescroll, 'Export of sites', ['export', '--output', paths.sites]);
+  await timed(homescroll, 'Export of full', ['export', '--full', '--output', paths.full]);
+  return (await client.query(CENSUS)).rows[0];
 }

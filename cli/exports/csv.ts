@@ -1,0 +1,85 @@
+// Our CSV, also after a spreadsheet has saved it again.
+import { DelimitedRows, type Row } from '../../activities/candidates/formats/delimited-rows.ts';
+import { MAX_TITLE_ROWS, splitLines } from '../../activities/candidates/formats/lines.ts';
+import { CSV_COLUMNS, csvText } from '../output/export-formats.ts';
+import { type Fields, refusalOf } from './check.ts';
+import type { SiteRow } from './sites.ts';
+
+export interface Header {
+  line: number;
+  delimiter: string;
+  /** In lower case, with underscores. */
+  names: string[];
+}
+
+const nameOf = (cell: string): string =>
+  cell
+    .trim()
+    .toLowerCase()
+    .replace(/[\s-]+/g, '_');
+
+/** The first row that has a column named url, among others. */
+export function findHeader(head: string): Header | undefined {
+  const lines = head.split('\n', MAX_TITLE_ROWS).map((text, at) => ({ line: at + 1, text }));
+  for (const delimiter of ',;\t|') {
+    for (const row of new DelimitedRows(delimiter).read(lines, true)) {
+      const names = 'cells' in row ? row.cells.map(nameOf) : [];
+      if (names.length > 1 && names.includes('url')) return { line: row.line, delimiter, names };
+    }
+  }
+  return undefined;
+}
+
+/** Other people's lists have a title or a score too, but not these. */
+export const isOwnHeader = ({ names }: Header): boolean => names.includes('embeddable') && names.includes('ad_heavy');
+
+export async function* readCsvSites(text: AsyncIterable<string>, header: Header): AsyncIterable<SiteRow[]> {
+  const reader = new DelimitedRows(header.delimiter);
+  let lastLine = '';
+  let lastRow: Row | undefined;
+  function sitesOf(rows: ReturnType<DelimitedRows['read']>): SiteRow[] {
+    return rows.flatMap((row) => {
+      if ('problem' in row) throw refusalOf(row);
+      if (row.line <= header.line || nameOf(row.cells[header.names.indexOf('url')] ?? '') === 'url') return [];
+      if (row.cells.slice(header.names.length).some((cell) => cell.trim() !== '')) {
+        throw refusalOf({ line: row.line, problem: 'it has more cells than the header; put quotes around its text' });
+      }
+      lastRow = row;
+      return { line: row.line, fields: fieldsOf(row.cells, header) };
+    });
+  }
+
+  for await (const lines of splitLines(text)) {
+    const last = lines.at(-1);
+    if (last && 'text' in last) lastLine = last.text;
+    yield sitesOf(reader.read(lines, false));
+  }
+  yield sitesOf(reader.read([], true));
+  if (lastRow && lastLine !== '' && lastRow.cells.length < header.names.findLastIndex(Boolean) + 1) {
+    throw refusalOf({ line: lastRow.line, problem: 'it is cut short; export or copy it again' });
+  }
+}
+
+// A cell that does not fit stays as text, and is then refused by name.
+const toNumber = (cell: string): unknown => (/^[+-]?\d+(\.0)?$/.test(cell) ? Number(cell) : cell);
+const toFlag = (cell: string): unknown => /^(true|yes|1)$/i.test(cell) || (/^(false|no|0)$/i.test(cell) ? false : cell);
+
+const READERS: Record<string, (cell: string) => unknown> = {
+  score: toNumber,
+  views: toNumber,
+  embeddable: toFlag,
+  adult: toFlag,
+  adHeavy: toFlag,
+  topics: (cell) => cell.split(/\s+/),
+};
+
+function fieldsOf(cells: string[], { names }: Header): Fields {
+  const fields: Fields = {};
+  for (const [column, field] of Object.entries(CSV_COLUMNS)) {
+    const cell = cells[names.indexOf(column)]?.trim();
+    if (cell) fields[field] = (READERS[field] ?? csvText)(cell);
+  }
+  // The policy itself is not in the file. This one keeps the site out of frames until a recheck has read it.
+  if (fields.embeddable === false) fields.framePolicy = "'none'";
+  return fields;
+}

@@ -1,0 +1,45 @@
+// Tells our own exports, which are restored, from other lists, which give only addresses and sources.
+import { decodeText } from '../../activities/candidates/decode-text.ts';
+import { isFullExport } from '../../activities/candidates/formats/read-entries.ts';
+import { peekBytes } from '../../activities/candidates/peek.ts';
+import { unpack } from '../../activities/candidates/unpack.ts';
+import type { Incoming } from '../../db/transfer/stage.ts';
+import { CANDIDATE_COLUMNS } from '../output/candidates-csv.ts';
+import { refusal } from './check.ts';
+import { findHeader, isOwnHeader, readCsvSites } from './csv.ts';
+import { readFullExport } from './full.ts';
+import { findJsonRows, readJsonSites } from './json.ts';
+import { isOwnOpml, readOpmlSites } from './opml.ts';
+import { type ReadOptions, siteRecords } from './sites.ts';
+
+export type ExportReader = (text: AsyncIterable<string>, options: ReadOptions) => AsyncIterable<Incoming[]>;
+
+// Room for a first site that thousands of profiles have named.
+const HEAD_BYTES = 2_000_000;
+
+/** The reader of an export, if this is one, and in any case all of its bytes, unpacked. */
+export async function recogniseExport(
+  source: AsyncIterable<Uint8Array>,
+): Promise<[reader: ExportReader | undefined, bytes: AsyncIterable<Uint8Array>]> {
+  const [start, bytes] = await peekBytes(unpack(source), HEAD_BYTES);
+  const head = await Array.fromAsync(decodeText(ReadableStream.from([start])));
+  return [await readerFor(head.join('')), bytes];
+}
+
+async function readerFor(head: string): Promise<ExportReader | undefined> {
+  if (isFullExport(head)) return readFullExport;
+  if (isOwnOpml(head)) return (text, options) => siteRecords(readOpmlSites(text), options);
+  const split = await findJsonRows(head);
+  if (split) return (text, options) => siteRecords(readJsonSites(split(text)), options);
+
+  const header = findHeader(head);
+  if (header?.names.join() === CANDIDATE_COLUMNS.join()) {
+    throw refusal(
+      'This is an export of candidates, which holds rejected and removed sites too; ' +
+        'give it to homescroll crawl, or add --column url to put every row in the feed',
+    );
+  }
+  return header && isOwnHeader(header)
+    ? (text, options) => siteRecords(readCsvSites(text, header), options)
+    : undefined;
+}

@@ -1,0 +1,97 @@
+// Stores the staged records other than sites. Unless a rule below says otherwise, a row that is here already stays.
+import type { Tx } from '../database.ts';
+import { fieldsOf, RECORD_NAMES, RECORDS, type RecordName, type RecordType } from './records.ts';
+import { run, staged } from './stage.ts';
+
+/** In its SQL, `r` is the record, and `site` and `candidate` are its rows of site_ids and candidate_ids. */
+interface Rule {
+  joins?: string;
+  where?: string;
+  values?: Record<string, string>;
+  onConflict?: string;
+}
+
+const SITE_IF_ANY = 'left join site_ids site on site.ref = r.site_id';
+
+// A source's cursors, lists and waiting URLs make sense only together.
+const UNSTARTED_SOURCE: Rule = { where: 'not exists (select from bookmarks where source = r.source)' };
+
+const RULES: Partial<Record<RecordName, Rule>> = {
+  siteText: { where: "site.id not in (select id from sites where lapse = 'opted-out')" },
+  formerAddress: { where: 'site.is_new or not exists (select from sites where key = r.key)' },
+  recheck: {
+    where: 'site.takes_checks',
+    // The row that is here can only say that a reader has asked for a check.
+    onConflict: '(site_id) do update set lapse = excluded.lapse, due_at = least(rechecks.due_at, excluded.due_at)',
+  },
+  // Changing the key that signs cookies would cut off this index's own readers.
+  secret: {
+    onConflict: `(name) do update set value = excluded.value
+      where not exists (select from votes) and not exists (select from saves)`,
+  },
+  // A site that keeps its own score must not lose a point when one of these votes is taken back.
+  vote: {
+    values: { counted: 'r.counted and site.takes_score', network: 'case when site.takes_score then r.network end' },
+  },
+  networkVote: { where: 'site.takes_score' },
+  candidate: {
+    joins: `join candidate_ids candidate on candidate.ref = r.ref and candidate.is_new ${SITE_IF_ANY}`,
+    values: { id: 'candidate.id' },
+  },
+  verdict: {
+    joins: 'left join candidate_ids candidate on candidate.ref = r.candidate_id',
+    where: 'r.candidate_id < 0 or candidate.id is not null',
+    values: { candidate_id: 'coalesce(candidate.id, r.candidate_id)' },
+  },
+  training: { where: 'not exists (select from trainings)' },
+  sourceItem: UNSTARTED_SOURCE,
+  harvestedUrl: UNSTARTED_SOURCE,
+  sourceCursor: UNSTARTED_SOURCE,
+  paidReads: { onConflict: '(source) do update set count = greatest(paid_reads.count, excluded.count)' },
+};
+
+export async function mergeRecords(tx: Tx, present: Set<RecordName>): Promise<void> {
+  await matchCandidates(tx);
+  for (const name of RECORD_NAMES) if (name !== 'site' && present.has(name)) await run(tx, insertRecords(name));
+  // A candidate that has another result here cannot show where its site was found.
+  await run(
+    tx,
+    `insert into imported_sources (site_id, source, source_url)
+    select site.id, s.source, s.source_url
+    from candidate_ids m join candidates here using (id) join ${staged('candidate')} r using (ref)
+      join site_ids site on site.ref = r.site_id join ${staged('candidateSource')} s on s.candidate_id = m.ref
+    where not m.is_new and here.site_id is distinct from site.id
+    on conflict do nothing`,
+  );
+}
+
+/** Candidates that led to a site which was left out are left out with it. */
+async function matchCandidates(tx: Tx): Promise<void> {
+  await run(
+    tx,
+    `create temporary table candidate_ids on commit drop as
+    select ref, coalesce(stored_id, nextval(pg_get_serial_sequence('candidates', 'id'))) as id, stored_id is null as is_new
+    from (
+      select * from (
+        select distinct on (r.key) r.ref, c.id as stored_id
+        from ${staged('candidate')} r left join candidates c using (key) ${SITE_IF_ANY}
+        where r.site_id is null or site.id is not null order by r.key, r.site_id is null, r.ref
+      ) distinct_keys order by ref
+    ) in_order;
+    analyze candidate_ids`,
+  );
+}
+
+function insertRecords(name: RecordName): string {
+  const { table, order }: RecordType = RECORDS[name];
+  const fields = fieldsOf(name).map(([, [column, { refersTo }]]) => ({ column, refersTo }));
+  const references = fields.map(({ column, refersTo: to }) =>
+    to ? `join ${to}_ids ${to} on ${to}.ref = r.${column}` : '',
+  );
+  const { joins = references.join(' '), where = 'true', values = {}, onConflict = 'do nothing' } = RULES[name] ?? {};
+  return `
+    insert into ${table} (${fields.map(({ column }) => column).join()}) overriding system value
+    select ${fields.map(({ column, refersTo }) => values[column] ?? (refersTo ? `${refersTo}.id` : `r.${column}`)).join()}
+    from ${staged(name)} r ${joins} where ${where} ${order ? 'order by r.line' : ''}
+    on conflict ${onConflict}`;
+}

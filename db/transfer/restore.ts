@@ -1,0 +1,89 @@
+// Imports one of our own exports, in one transaction.
+import pg from 'pg';
+import { readBackDoors } from '../aliases.ts';
+import type { Db, Tx } from '../database.ts';
+import { type Exclusions, lockExclusions, readExclusions } from '../exclusions.ts';
+import { lockLedger } from '../ledger.ts';
+import { citerOf } from '../links/erase.ts';
+import { applyExclusions } from './apply-exclusions.ts';
+import { mergeRecords } from './merge-records.ts';
+import { type MergedSites, mergeSites } from './merge-sites.ts';
+import { RECORDS } from './records.ts';
+import { type Incoming, run, staged, stageRecords } from './stage.ts';
+
+export interface RestoreResult extends MergedSites {
+  /** Sites in the file. */
+  rows: number;
+  /** Those left out because they are blocked or removed here, or lead to a site that has been taken out. */
+  excluded: number;
+  /** Set if the file's key for signing cookies is not the one that was here. */
+  cookieKey?: 'replaced' | 'kept';
+}
+
+/** The database has refused a value of the export. */
+export class RefusedValueError extends Error {}
+
+// SQLSTATE: repeated rows, bad values, broken constraints and limits.
+const REFUSALS = /^(21|22|23|54)/;
+
+export async function restoreRecords(db: Db, chunks: AsyncIterable<Incoming[]>): Promise<RestoreResult> {
+  const exclusions = await readExclusions(db);
+  const isBackDoor = await readBackDoors(db);
+  const counts = { rows: 0, excluded: 0 };
+  function isPermitted({ type, url }: Incoming): boolean {
+    if (type !== 'site') return true;
+    const isExcluded = exclusions.covering(url as string) !== undefined || isBackDoor(url as string);
+    counts.rows++;
+    counts.excluded += Number(isExcluded);
+    return !isExcluded;
+  }
+  async function* permitted(): AsyncIterable<Incoming[]> {
+    for await (const chunk of chunks) yield chunk.filter(isPermitted).map((it) => withoutRemovedCiter(it, exclusions));
+  }
+
+  try {
+    const { present, ...result } = await db.transaction().execute((tx) => restore(tx, permitted(), exclusions));
+    const tables = [...present].map((name) => RECORDS[name].table);
+    await run(db, `analyze ${['search_queue', ...tables].join()}`);
+    return { ...counts, ...result };
+  } catch (error) {
+    if (error instanceof pg.DatabaseError && REFUSALS.test(error.code ?? ''))
+      throw new RefusedValueError(error.message);
+    throw error;
+  }
+}
+
+async function restore(tx: Tx, chunks: AsyncIterable<Incoming[]>, known: Exclusions) {
+  await run(
+    tx,
+    `set local work_mem = '128MB'; set local timezone = 'UTC'; set local jit = off; set local statement_timeout = 0;
+    set local homescroll.defer_search = 'on'`,
+  );
+  const present = await stageRecords(tx, chunks);
+
+  // Only now that the whole file has been read do crawls have to wait.
+  await lockExclusions(tx);
+  if (present.has('candidate')) {
+    await lockLedger(tx);
+    await run(tx, 'set local enable_seqscan = on; set local enable_bitmapscan = on');
+  }
+  const hadOtherKey = await hasOtherCookieKey(tx);
+  const merged = await mergeSites(tx);
+  await mergeRecords(tx, present);
+  const fresh = new Set((await readExclusions(tx)).patterns).difference(new Set(known.patterns));
+  if (fresh.size > 0 || present.has('verdict')) await applyExclusions(tx);
+  const cookieKey = hadOtherKey ? ((await hasOtherCookieKey(tx)) ? 'kept' : 'replaced') : undefined;
+  return { ...merged, present, cookieKey } as const;
+}
+
+async function hasOtherCookieKey(tx: Tx): Promise<boolean> {
+  const other = `select from secrets s join ${staged('secret')} r using (name) where name = 'cookie' and s.value <> r.value`;
+  return (await run(tx, other)).rows.length > 0;
+}
+
+/** No site says that it was found via one whose owner has removed it. */
+function withoutRemovedCiter(record: Incoming, exclusions: Exclusions): Incoming {
+  const citer = citerOf(record as Incoming & { source: string });
+  if (!citer || exclusions.covering(citer)?.reason !== 'opted-out') return record;
+  return { ...record, sourceUrl: record.type === 'site' ? null : '' };
+}
