@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest';
+import { RECORDS } from '../../db/transfer/records.ts';
+import { createIndex } from './indexes.ts';
+
+/** Tables and columns that a full export does without, by the reason. */
+const LEFT_OUT = {
+  'belongs to crawls, whose progress is in Temporal': [
+    ...['crawls', 'members', 'crawl_counts', 'batches', 'work', 'staging', 'upload_parts', 'harvests', 'outages'],
+    ...['llm_queue', 'llm_calls', 'llm_spending', 'throughput', 'finds.crawl_id'],
+    ...['refresh_url', 'refreshes', 'doubt', 'recheck_of', 'validators'].map((column) => `candidates.${column}`),
+  ],
+  'is a limit that runs out by itself': ['cooldowns', 'llm_pace', 'owner_checks', 'allowances'],
+  'describes the installation': ['workers', 'kysely_migration', 'kysely_migration_lock'],
+  'is made again from the text and the links': [
+    ...['site_words', 'search_queue', 'embedding_models', 'embedding_queue', 'citations', 'citers.stale'],
+  ],
+  'is given by the order of the records': [
+    ...['exclusions.id', 'llm_verdicts.id', 'trainings.id', 'finds.id'],
+    ...['candidate_sources.position', 'frontier.position'],
+  ],
+};
+
+test('every table and column is in a full export (db/transfer/records.ts), or is left out above', async () => {
+  const { query } = await createIndex();
+  const columns = await query(`
+    select relname as table, relname || '.' || attname as column from pg_class join pg_attribute on attrelid = pg_class.oid
+    where relnamespace = 'public'::regnamespace and relkind in ('r', 'p') and not relispartition
+      and attnum > 0 and not attisdropped`);
+  const named = [
+    ...Object.values(LEFT_OUT).flat(),
+    ...Object.values(RECORDS).flatMap(({ table, fields }) => Object.values(fields).map(([column]) => `${table}.${column}`)),
+  ];
+  expect(columns.filter(({ table, column }) => !named.includes(table) && !named.includes(column))).toEqual([]);
+  expect(named.filter((name) => !columns.some(({ table, column }) => name === table || name === column))).toEqual([]);
+});

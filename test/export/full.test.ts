@@ -1,0 +1,189 @@
+import { randomUUID } from 'node:crypto';
+import { chmodSync, readFileSync, statSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { writeFullExport } from '../../cli/exports/full.ts';
+import { blockDomain, unblockDomain } from '../../db/exclusions.ts';
+import { castVote } from '../../db/feed/votes.ts';
+import { removeSites } from '../../db/owners/removal.ts';
+import { pagePattern } from '../../db/patterns.ts';
+import { dumpRecords } from '../../db/transfer/dump.ts';
+import { RECORD_NAMES } from '../../db/transfer/records.ts';
+import { tablesHolding } from '../support/database.ts';
+import { createIndex, type Index } from './indexes.ts';
+
+const recordsIn = (text: string) => text.split('\n').flatMap((line) => (line ? JSON.parse(line) : []));
+const remove = async (index: Index, host: string) =>
+  removeSites(index.db, pagePattern(new URL((await index.site(host)).url)));
+
+/** What 0.1.0 left in mid-crawl, with a site taken out in each way, and a reader. */
+async function livedIn() {
+  const index = await createIndex('0.1.0');
+  const reader = (await index.serve())();
+  await reader.post('/votes', { siteId: 4, value: 1 });
+  await reader.post('/views', { siteId: 4 });
+  await reader.call('PUT', '/saves/7');
+  await remove(index, 'bo.test');
+  await blockDomain(index.db, 'late.test');
+  await index.query(`
+    update sites set hidden = true, decided_at = now() where id = 3;
+    update sites set lapse = 'not-personal' where id = 11;
+    insert into rechecks (site_id, lapse, reason, due_at) values (11, 'not-personal', 'not-personal', now())
+      on conflict (site_id) do update set lapse = excluded.lapse;
+    update trainings set weights = '{"bias":\n0.5}'`);
+  return { index, reader };
+}
+
+/** The rows that must survive a move, with candidates named by address, as they are numbered afresh. */
+async function contentsOf({ query }: Index) {
+  const whole = `sites site_contents imported_sources site_sources former_addresses rechecks secrets votes network_votes
+    network_views saves seen reports submissions paid_reads link_pages site_words`.split(/\s+/);
+  const ofCandidates = (table: string) => `
+    select c.url, to_jsonb(t) - '{id,candidate_id,position}'::text[] as row
+    from ${table} t left join candidates c on c.id = candidate_id`;
+  const queries = [
+    ...whole.map((table) => `select * from ${table}`),
+    ...['candidate_sources', 'reviewed_candidates', 'llm_verdicts'].map(ofCandidates),
+    `select key, url, host, platform, replace(status, 'judging', 'pending'), reason, detail, site_id, checked_at
+      from candidates where recheck_of is null`,
+    'select pattern, reason, created_at from exclusions',
+    "select * from bookmarks where source <> 'links'",
+    'select source, list, key, rank, note, done, rank() over (order by position) as place from frontier',
+    'select weights::jsonb, trained_at from trainings',
+    'select site_id, stamp, depth, owner from citers',
+    "select * from cited where state in ('taken', 'known')",
+  ];
+  const contents = {};
+  for (const text of queries) contents[text] = await query(`select to_jsonb(t) as row from (${text}) t order by 1`);
+  return contents;
+}
+
+test('a full export is private, restores the whole index, and changes nothing when imported again', async () => {
+  const [{ index: old, reader }, next] = await Promise.all([livedIn(), createIndex()]);
+  const path = old.homescroll.write('index.jsonl', []);
+  chmodSync(old.homescroll.write('index.jsonl.partial', []), 0o644);
+  expect(await old.homescroll.run(['export', '--full', '--output', path])).toMatchObject({ code: 0 });
+  expect(statSync(path).mode & 0o777).toBe(0o600);
+  const text = readFileSync(path, 'utf8');
+  expect(recordsIn(text).map(({ type }) => type)).toEqual(expect.arrayContaining(RECORD_NAMES));
+
+  // A server that has run once has made a key of its own.
+  await next.serve();
+  expect(await next.homescroll.run(['import', '-'], { input: text })).toEqual({
+    code: 0,
+    stdout: 'Imported 12 sites.\n',
+    stderr: "Restart any up or serve that is running, so that it accepts readers' cookies.\n",
+  });
+  const before = await contentsOf(old);
+  expect(Object.keys(before).filter((query) => before[query].length === 0)).toEqual([]);
+  expect(await contentsOf(next)).toEqual(before);
+
+  const moved = Object.assign((await next.serve())(), { cookie: reader.cookie });
+  expect(await moved.ids('/saves')).toEqual([7]);
+  expect(await moved.feed()).toEqual(await reader.feed());
+  expect(await moved.ids('/search?q=harmonium')).toEqual(await reader.ids('/search?q=harmonium'));
+
+  const tables = await next.tables();
+  expect(await next.restore(gzipSync(text))).toMatchObject({ added: 0, cookieKey: undefined });
+  expect(await next.tables()).toEqual(tables);
+
+  expect(await moved.post('/votes', { siteId: 4, value: 0 })).toMatchObject({ score: 0 });
+  await unblockDomain(next.db, 'late.test');
+  expect(await moved.feed()).toContain(12);
+  expect(await next.add({})).toEqual([13]);
+});
+
+test("what a source's crawl had not finished waits for its next crawl", async () => {
+  const [old, next] = await Promise.all([createIndex('0.1.0'), createIndex()]);
+  await old.query(`
+    update candidates set status = 'judging' where url like '%//ann.test%';
+    update members set state = 'judging' where candidate_id in (select id from candidates where url like '%//ann.test%')`);
+  await next.restore(await old.fullExport());
+  expect(await next.query("select status from candidates where url like '%//ann.test%'")).toEqual([{ status: 'pending' }]);
+  expect(await next.query("select tag, source_url from finds where source = 'x' and url like '%//ann.test%'")).toEqual([
+    { tag: 'x', source_url: 'https://x.com/ann' },
+  ]);
+});
+
+test('an export shows the index as it was when the export began', async () => {
+  const index = await createIndex('0.1.0');
+  const before = recordsIn(await index.fullExport()).slice(1);
+  let text = '';
+  let added = 0;
+  for await (const piece of writeFullExport(dumpRecords(index.pool))) {
+    // The first piece is the header.
+    if (text) await castVote(index.db, randomUUID(), (await index.add({ text: `New ${++added}` }))[0], 1);
+    text += piece;
+  }
+  expect(added).toBeGreaterThan(20);
+  expect(recordsIn(text).slice(1)).toEqual(before);
+});
+
+test('an export that is damaged or too new is refused, and leaves no trace', async () => {
+  const [old, next] = await Promise.all([createIndex('0.1.0'), createIndex()]);
+  const text = await old.fullExport();
+  const lines = text.trimEnd().split('\n');
+  const empty = await next.tables();
+  for (const [damaged, cause] of [
+    [text.slice(0, -30_000), /Line \d+ of the export: it is cut short/],
+    [lines.slice(0, -1).join('\n'), 'lacks its last line'],
+    [lines[0], 'lacks its last line'],
+    [gzipSync(text).subarray(0, -2_000), 'corrupt or cut short'],
+    [lines.toSpliced(1, 1).join('\n'), /holds [\d,]+ records, but was written with/],
+    [lines.slice(1).join('\n'), 'first line is missing'],
+    [text + text, 'it follows the end'],
+    [text.replace('"version":1', '"version":999'), 'newer than this homescroll'],
+    [text.replace('"type":"save"', '"type":"other"'), 'no record of the type "other"'],
+    [text.replace('"views":0', '"views":"many"'), 'Line 3 of the export: views is "many"'],
+    [text.replace('"value":1,', '"value":7,'), 'votes_value_check'],
+  ] as const) {
+    await expect(next.restore(damaged)).rejects.toThrow(cause);
+    expect(await next.tables()).toEqual(empty);
+  }
+  // Nor has a failed import used up the ids.
+  expect(await next.restore(text)).toMatchObject({ added: 12, renumbered: 0 });
+  expect(await old.homescroll.run(['candidates', '-'], { input: text })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('This is a full export'),
+  });
+});
+
+test('into an index that has sites, it adds what is missing and undoes nothing', async () => {
+  const [{ index: old }, here] = await Promise.all([livedIn(), createIndex()]);
+  const urlOf = async (host: string) => (await old.site(host)).url;
+  const [own, read, voted, , hidden] = await here.add(
+    { url: 'https://own.test/', text: 'Ours.' },
+    { url: await urlOf('ring.test'), title: 'Read here', text: 'Read here.', checked_at: new Date() },
+    { url: await urlOf('ann-blog.test') },
+    { url: await urlOf('bo.test'), title: 'Zugzwang', text: 'Zugzwang.' },
+    { url: await urlOf('liked.test'), hidden: true },
+    { url: await urlOf('shop.test'), lapse: 'not-personal', checked_at: new Date() },
+    { url: await urlOf('ann.test'), text: 'Removed here.' },
+  );
+  await remove(here, 'ann.test');
+  await blockDomain(here.db, 'friend.test');
+  const reader = (await here.serve())();
+  await reader.post('/votes', { siteId: voted, value: -1 });
+  const text = await old.fullExport();
+
+  expect(await here.restore(text)).toEqual({ rows: 12, added: 5, excluded: 2, renumbered: 2, cookieKey: 'kept' });
+  expect(await here.site('own.test')).toMatchObject({ id: own });
+  expect(await here.site('ring.test')).toMatchObject({ id: read, title: 'Read here' });
+  expect(await here.query('select site_id from saves where site_id = $1', [read])).toHaveLength(1);
+  expect(await here.site('ann-blog.test')).toMatchObject({ id: voted, title: 'Home of ann-blog.test', score: -1 });
+  expect(await here.site('liked.test')).toMatchObject({ id: hidden, hidden: true });
+  expect(await here.site('shop.test')).toMatchObject({ lapse: 'not-personal', decision: null });
+  expect(await here.site('bo.test')).toMatchObject({ lapse: 'opted-out' });
+  expect(await here.site('friend.test')).toBeUndefined();
+  expect(await tablesHolding(here.query, 'zugzwang')).toEqual([]);
+  expect(await tablesHolding(here.query, 'Home of ann.test')).toEqual([]);
+  expect(await reader.ids('/search?q=harmonium')).toContain(voted);
+
+  const tables = await here.tables();
+  await here.restore(text);
+  expect(await here.tables()).toEqual(tables);
+
+  // The other index's vote is not in this score, so taking it back must not change the score.
+  const [{ visitor }] = await old.query('select visitor from votes where site_id = 4');
+  expect(await castVote(here.db, visitor, voted, 0)).toMatchObject({ score: -1 });
+});
