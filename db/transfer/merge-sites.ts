@@ -66,7 +66,7 @@ async function matchSites(tx: Tx, lastId: number): Promise<void> {
     tx,
     `create temporary table site_ids on commit drop as
     with given as materialized (
-      select r.ref, r.id as given_id, coalesce(s.id, f.site_id) as stored_id, r.title <> '' or r.description <> '' as is_described,
+      select r.ref, r.id as given_id, r.score as given_score, coalesce(s.id, f.site_id) as stored_id, r.title <> '' or r.description <> '' as is_described,
         min(r.ref) over (partition by coalesce(home.key, r.key)) as first_ref
       from ${staged('site')} r left join sites s using (key)
         left join former_addresses f on f.key = r.key and s.id is null left join sites home on home.id = f.site_id
@@ -79,7 +79,7 @@ async function matchSites(tx: Tx, lastId: number): Promise<void> {
     )
     select ref, n.id, given_id, is_described, stored_id is null as is_new, ref = first_ref as is_first,
       -- Votes that were counted here, and checks that were made here, are not undone.
-      ref = first_ref and (s.id is null or s.score = 0 and s.id not in (
+      ref = first_ref and (s.id is null or s.score in (0, given_score) and s.id not in (
         select site_id from votes where counted union select site_id from network_votes)) as takes_score,
       ref = first_ref and s.checked_at is null and s.lapse is null as takes_checks
     from given join numbered n using (first_ref) left join sites s on s.id = stored_id;
