@@ -1,6 +1,7 @@
 // Our CSV, also after a spreadsheet has saved it again.
 import { DelimitedRows, type Row } from '../../activities/candidates/formats/delimited-rows.ts';
-import { MAX_TITLE_ROWS, splitLines } from '../../activities/candidates/formats/lines.ts';
+import type { BadRow } from '../../activities/candidates/candidate.ts';
+import { type Line, MAX_TITLE_ROWS, splitLines } from '../../activities/candidates/formats/lines.ts';
 import { CSV_COLUMNS, csvText } from '../output/export-formats.ts';
 import { type Fields, refusalOf } from './check.ts';
 import type { SiteRow } from './sites.ts';
@@ -35,29 +36,26 @@ export const isOwnHeader = ({ names }: Header): boolean => names.includes('embed
 
 export async function* readCsvSites(text: AsyncIterable<string>, header: Header): AsyncIterable<SiteRow[]> {
   const reader = new DelimitedRows(header.delimiter);
-  let lastLine = '';
-  let lastRow: Row | undefined;
-  function sitesOf(rows: ReturnType<DelimitedRows['read']>): SiteRow[] {
-    return rows.flatMap((row) => {
-      if ('problem' in row) throw refusalOf(row);
-      if (row.line <= header.line || nameOf(row.cells[header.names.indexOf('url')] ?? '') === 'url') return [];
-      if (row.cells.slice(header.names.length).some((cell) => cell.trim() !== '')) {
-        throw refusalOf({ line: row.line, problem: 'it has more cells than the header; put quotes around its text' });
-      }
-      lastRow = row;
-      return { line: row.line, fields: fieldsOf(row.cells, header) };
-    });
+  // The last batch is what follows the last line end.
+  let batch: (Line | BadRow)[] = [];
+  for await (const next of splitLines(text)) {
+    yield reader.read(batch, false).flatMap((row) => siteOf(row, header));
+    batch = next;
   }
+  const rows = reader.read(batch, true);
+  const last = rows.at(-1);
+  if (last && 'cells' in last && last.cells.length <= header.names.findLastIndex(Boolean)) {
+    throw refusalOf({ line: last.line, problem: 'it is cut short; export or copy it again' });
+  }
+  yield rows.flatMap((row) => siteOf(row, header));
+}
 
-  for await (const lines of splitLines(text)) {
-    const last = lines.at(-1);
-    if (last && 'text' in last) lastLine = last.text;
-    yield sitesOf(reader.read(lines, false));
-  }
-  yield sitesOf(reader.read([], true));
-  if (lastRow && lastLine !== '' && lastRow.cells.length < header.names.findLastIndex(Boolean) + 1) {
-    throw refusalOf({ line: lastRow.line, problem: 'it is cut short; export or copy it again' });
-  }
+function siteOf(row: Row | BadRow, header: Header): SiteRow | [] {
+  if ('problem' in row) throw refusalOf(row);
+  const { line, cells } = row;
+  if (line <= header.line || nameOf(cells[header.names.indexOf('url')] ?? '') === 'url') return [];
+  if (cells.slice(header.names.length).every((cell) => cell.trim() === '')) return { line, fields: fieldsOf(cells, header) };
+  throw refusalOf({ line, problem: 'it has more cells than the header; put quotes around its text' });
 }
 
 // A cell that does not fit stays as text, and is then refused by name.

@@ -40,9 +40,11 @@ export async function mergeSites(tx: Tx): Promise<MergedSites> {
       from ${staged('site')} r join sites s using (key) where m.ref = r.ref and m.id <> s.id`,
     );
   }
+  // Those with text are queued when it is stored.
   await run(
     tx,
-    `insert into search_queue select id from site_ids where is_new and is_first and is_described on conflict do nothing`,
+    `insert into search_queue select id from site_ids m where is_new and is_first and is_described
+      and not exists (select from ${staged('siteText')} where site_id = m.ref) on conflict do nothing`,
   );
   return { added: Number(numAffectedRows), renumbered };
 }

@@ -28,7 +28,9 @@ test('every table and column is in a full export (db/transfer/records.ts), or is
       and attnum > 0 and not attisdropped`);
   const named = [
     ...Object.values(LEFT_OUT).flat(),
-    ...Object.values(RECORDS).flatMap(({ table, fields }) => Object.values(fields).map(([column]) => `${table}.${column}`)),
+    ...Object.values(RECORDS).flatMap(({ table, fields }) =>
+      Object.values(fields).map(([column]) => `${table}.${column}`),
+    ),
   ];
   expect(columns.filter(({ table, column }) => !named.includes(table) && !named.includes(column))).toEqual([]);
   expect(named.filter((name) => !columns.some(({ table, column }) => name === table || name === column))).toEqual([]);

@@ -99,7 +99,9 @@ test("what a source's crawl had not finished waits for its next crawl", async ()
     update candidates set status = 'judging' where url like '%//ann.test%';
     update members set state = 'judging' where candidate_id in (select id from candidates where url like '%//ann.test%')`);
   await next.restore(await old.fullExport());
-  expect(await next.query("select status from candidates where url like '%//ann.test%'")).toEqual([{ status: 'pending' }]);
+  expect(await next.query("select status from candidates where url like '%//ann.test%'")).toEqual([
+    { status: 'pending' },
+  ]);
   expect(await next.query("select tag, source_url from finds where source = 'x' and url like '%//ann.test%'")).toEqual([
     { tag: 'x', source_url: 'https://x.com/ann' },
   ]);
@@ -177,7 +179,7 @@ test('into an index that has sites, it adds what is missing and undoes nothing',
   expect(await here.site('friend.test')).toBeUndefined();
   expect(await tablesHolding(here.query, 'zugzwang')).toEqual([]);
   expect(await tablesHolding(here.query, 'Home of ann.test')).toEqual([]);
-  expect(await reader.ids('/search?q=harmonium')).toContain(voted);
+  expect(await (await here.serve({ minScore: -1 }))().ids('/search?q=harmonium')).toContain(voted);
 
   const tables = await here.tables();
   await here.restore(text);

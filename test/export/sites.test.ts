@@ -23,7 +23,11 @@ test('JSON Lines restore every field and id, and the sites are found by search a
   await old.query("insert into imported_sources values ($1, 'arena', 'https://are.na/ann')", [ann]);
   const { stdout } = await old.homescroll.run(['export']);
 
-  expect(await next.homescroll.run(['import', '-'], { input: stdout })).toEqual({ code: 0, stdout: 'Imported 3 sites.\n', stderr: '' });
+  expect(await next.homescroll.run(['import', '-'], { input: stdout })).toEqual({
+    code: 0,
+    stdout: 'Imported 3 sites.\n',
+    stderr: '',
+  });
   expect((await next.homescroll.run(['export'])).stdout).toBe(stdout);
   expect(await next.site('ann.example')).toMatchObject({ ...ANN, id: ann });
   const reader = (await next.serve())();
@@ -56,7 +60,9 @@ test('no export brings back a site that a recheck has taken out', async () => {
     homescroll.run(['export', '--format', 'flat']),
     ...['jsonl', 'csv', 'opml'].map((format) => homescroll.run(['export', '--format', format])),
   ]);
-  const files = ['sites.txt', 'votes.json', 'views.txt'].map((name) => readFileSync(join(homescroll.folder, name), 'utf8'));
+  const files = ['sites.txt', 'votes.json', 'views.txt'].map((name) =>
+    readFileSync(join(homescroll.folder, name), 'utf8'),
+  );
   for (const text of [...printed.map(({ stdout }) => stdout), ...files]) {
     expect(new Set(text.match(/\w+(?=\.example)/g))).toEqual(new Set(['live']));
   }
@@ -83,7 +89,7 @@ test('into an index that has sites, it fills in what they lack and undoes nothin
   await removeSites(index.db, 'folder removed.example');
   await blockDomain(index.db, 'blocked.example');
 
-  const theirs = { title: 'Theirs', classifiedBy: 'model:b', decision: true, score: 2, views: 3 };
+  const theirs = { title: 'Zither', classifiedBy: 'model:b', decision: true, score: 2, views: 3 };
   const text = [
     exported(1, 'read.example', { ...theirs, decision: null, url: 'http://www.read.example/', framePolicy: "'none'" }),
     ...[...hosts.slice(1), 'former', 'blocked'].map((host, n) => exported(n + 2, `${host}.example`, theirs)),
@@ -96,7 +102,7 @@ test('into an index that has sites, it fills in what they lack and undoes nothin
 
   expect(await index.query('select * from sites order by id')).toMatchObject([
     { id: 1, url: 'https://read.example/', title: 'Ours', classified_by: 'llm:a', frame_policy: null },
-    { id: 2, title: 'Theirs', classified_by: 'model:b', score: 2, views: 5 },
+    { id: 2, title: 'Zither', classified_by: 'model:b', score: 2, views: 5 },
     { id: 3, title: 'Ours', lapse: 'not-personal', decision: null },
     { id: 4, hidden: true },
     { id: 5, score: -5, decision: null },
@@ -109,7 +115,7 @@ test('into an index that has sites, it fills in what they lack and undoes nothin
   const reader = (await index.serve())();
   expect(await reader.feed()).toEqual([1, 2, 6, 40, 42, 43]);
   expect(await reader.feed('source=arena')).toEqual([43]);
-  expect(await reader.ids('/search?q=theirs')).toEqual([2]);
+  expect(await reader.ids('/search?q=zither')).toEqual([2]);
 });
 
 test.for([
@@ -133,17 +139,26 @@ test('an export gives the same sites however it was saved again', async () => {
     return index.query('select * from sites order by id');
   };
   const [jsonl, csv] = [SAVED['sites.jsonl'], SAVED['sites.csv'].replace(/"[^"]*"/g, 'Zoë')];
-  const rows = jsonl.trim().split('\n').map((line) => JSON.parse(line));
+  const rows = jsonl
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
   const resaved = new Map([
-    [jsonl, [
-      Buffer.from(`\ufeff${jsonl.replaceAll('\n', '\r\n')}`, 'utf16le'),
-      JSON.stringify(rows, null, 2),
-      rows.map((row) => JSON.stringify(row, (_, value) => value ?? undefined, 2)).join('\n'),
-    ]],
-    [csv, [
-      `\ufeffMy sites\r\n\r\n${csv.replaceAll(',', ';').replaceAll('false', 'FALSE').replace('ad_heavy', 'Ad Heavy')}`,
-      Buffer.from(csv.replaceAll(',', '\t').trimEnd(), 'latin1'),
-    ]],
+    [
+      jsonl,
+      [
+        Buffer.from(`\ufeff${jsonl.replaceAll('\n', '\r\n')}`, 'utf16le'),
+        JSON.stringify(rows, null, 2),
+        rows.map((row) => JSON.stringify(row, (_, value) => value ?? undefined, 2)).join('\n'),
+      ],
+    ],
+    [
+      csv,
+      [
+        `\ufeffMy sites\r\n\r\n${csv.replaceAll(',', ';').replaceAll('false', 'FALSE').replace('ad_heavy', 'Ad Heavy')}`,
+        Buffer.from(csv.replaceAll(',', '\t').trimEnd(), 'latin1'),
+      ],
+    ],
   ]);
   for (const [clean, others] of resaved) {
     const expected = await sitesOf(clean);
@@ -162,7 +177,9 @@ test.for([
 
 test('serve indexes for search what an import has left in the queue', async () => {
   const index = await createIndex();
-  await index.store(Array.from({ length: 600 }, (_, n) => exported(n + 1, `s${n}.example`, { title: `Word${n}` })).join(''));
+  await index.store(
+    Array.from({ length: 600 }, (_, n) => exported(n + 1, `s${n}.example`, { title: `Word${n}` })).join(''),
+  );
   expect(await index.query('select from site_words')).toEqual([]);
   const [, feedUrl] = await index.homescroll.start(['serve']).says(/Feed +(\S+)\n/);
   const found = async () => (await (await fetch(`${feedUrl}/api/search?q=word599`)).json()).sites;
