@@ -1,6 +1,7 @@
 // The one rule of visibility, which serves the feed, search, similar sites and the leaderboard. `s` is a row of sites.
 import { type RawBuilder, sql } from 'kysely';
 import type { Db } from '../database.ts';
+import { hasNoLapse } from '../lapses.ts';
 
 export interface Scope {
   minScore: number;
@@ -22,7 +23,7 @@ export function inScope(scope: Scope, reach: 'few' | 'all' = 'few'): RawBuilder<
   const conditions = [
     sql`not s.hidden`,
     // The operator's decision overrides the classifier and the votes, whichever came first.
-    sql`(s.lapse is null or (s.lapse = 'not-personal' and s.decision is true))`,
+    hasNoLapse,
     sql`coalesce(s.decision, s.score >= ${minScore} and coalesce(s.personal_score >= ${minPersonalScore}, true))`,
     !adult && sql`not s.adult`,
     framing && sql`(s.frame_policy is null or s.frame_policy = any(${framing.policies}))`,
