@@ -1,6 +1,7 @@
 // Our CSV, also after a spreadsheet has saved it again.
-import { DelimitedRows, type Row } from '../../activities/candidates/formats/delimited-rows.ts';
+
 import type { BadRow } from '../../activities/candidates/candidate.ts';
+import { DelimitedRows, type Row } from '../../activities/candidates/formats/delimited-rows.ts';
 import { type Line, MAX_TITLE_ROWS, splitLines } from '../../activities/candidates/formats/lines.ts';
 import { CSV_COLUMNS, csvText } from '../output/export-formats.ts';
 import { type Fields, refusalOf } from './check.ts';
@@ -54,7 +55,8 @@ function siteOf(row: Row | BadRow, header: Header): SiteRow | [] {
   if ('problem' in row) throw refusalOf(row);
   const { line, cells } = row;
   if (line <= header.line || nameOf(cells[header.names.indexOf('url')] ?? '') === 'url') return [];
-  if (cells.slice(header.names.length).every((cell) => cell.trim() === '')) return { line, fields: fieldsOf(cells, header) };
+  if (cells.slice(header.names.length).every((cell) => cell.trim() === ''))
+    return { line, fields: fieldsOf(cells, header) };
   throw refusalOf({ line, problem: 'it has more cells than the header; put quotes around its text' });
 }
 

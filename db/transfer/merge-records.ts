@@ -1,14 +1,15 @@
 // Stores the staged records other than sites. Unless a rule below says otherwise, a row that is here already stays.
 import type { Tx } from '../database.ts';
 import { fieldsOf, RECORD_NAMES, RECORDS, type RecordName, type RecordType } from './records.ts';
-import { run, staged } from './stage.ts';
+import { run, sequenceOf, staged } from './stage.ts';
 
 /** In its SQL, `r` is the record, and `site` and `candidate` are its rows of site_ids and candidate_ids. */
 interface Rule {
   joins?: string;
   where?: string;
   values?: Record<string, string>;
-  onConflict?: string;
+  /** Null where the rule has ruled conflicts out, as checking for them slows a large insert. */
+  onConflict?: string | null;
 }
 
 const SITE_IF_ANY = 'left join site_ids site on site.ref = r.site_id';
@@ -17,13 +18,19 @@ const SITE_IF_ANY = 'left join site_ids site on site.ref = r.site_id';
 const UNSTARTED_SOURCE: Rule = { where: 'not exists (select from bookmarks where source = r.source)' };
 
 const RULES: Partial<Record<RecordName, Rule>> = {
-  siteText: { where: "site.id not in (select id from sites where lapse = 'opted-out')" },
+  siteText: {
+    where: `site.is_first and site.id not in (select id from sites where lapse = 'opted-out')
+      and (site.is_new or not exists (select from site_contents where site_id = site.id offset 0))`,
+    onConflict: null,
+  },
   formerAddress: { where: 'site.is_new or not exists (select from sites where key = r.key)' },
   recheck: {
     where: 'site.takes_checks',
     // The row that is here can only say that a reader has asked for a check.
     onConflict: '(site_id) do update set lapse = excluded.lapse, due_at = least(rechecks.due_at, excluded.due_at)',
   },
+  stoppedJob: { where: 'not exists (select from crawls)' },
+  visitor: { onConflict: '(id) do update set seen_at = excluded.seen_at where visitors.seen_at < excluded.seen_at' },
   // Changing the key that signs cookies would cut off this index's own readers.
   secret: {
     onConflict: `(name) do update set value = excluded.value
@@ -37,6 +44,12 @@ const RULES: Partial<Record<RecordName, Rule>> = {
   candidate: {
     joins: `join candidate_ids candidate on candidate.ref = r.ref and candidate.is_new ${SITE_IF_ANY}`,
     values: { id: 'candidate.id' },
+    onConflict: null,
+  },
+  candidateSource: {
+    where: `candidate.is_new or not exists (
+      select from candidate_sources where (candidate_id, source, source_url) = (candidate.id, r.source, r.source_url))`,
+    onConflict: null,
   },
   verdict: {
     joins: 'left join candidate_ids candidate on candidate.ref = r.candidate_id',
@@ -70,7 +83,7 @@ async function matchCandidates(tx: Tx): Promise<void> {
   await run(
     tx,
     `create temporary table candidate_ids on commit drop as
-    select ref, coalesce(stored_id, nextval(pg_get_serial_sequence('candidates', 'id'))) as id, stored_id is null as is_new
+    select ref, coalesce(stored_id, nextval(${sequenceOf('candidates')})) as id, stored_id is null as is_new
     from (
       select * from (
         select distinct on (r.key) r.ref, c.id as stored_id
@@ -93,5 +106,5 @@ function insertRecords(name: RecordName): string {
     insert into ${table} (${fields.map(({ column }) => column).join()}) overriding system value
     select ${fields.map(({ column, refersTo }) => values[column] ?? (refersTo ? `${refersTo}.id` : `r.${column}`)).join()}
     from ${staged(name)} r ${joins} where ${where} ${order ? 'order by r.line' : ''}
-    on conflict ${onConflict}`;
+    ${onConflict ? `on conflict ${onConflict}` : ''}`;
 }

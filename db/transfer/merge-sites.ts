@@ -1,6 +1,6 @@
 // Stores the staged sites. The temporary table site_ids then says what became of each, for the records that refer to it.
 import type { Tx } from '../database.ts';
-import { columnsOf, run, staged } from './stage.ts';
+import { columnsOf, run, sequenceOf, staged } from './stage.ts';
 
 export interface MergedSites {
   added: number;
@@ -8,7 +8,7 @@ export interface MergedSites {
   renumbered: number;
 }
 
-const SEQUENCE = "pg_get_serial_sequence('sites', 'id')";
+const SEQUENCE = sequenceOf('sites');
 
 /** What a page says of a site. One that has no stored text takes those of them that it lacks. */
 const DESCRIBED = [
@@ -57,7 +57,7 @@ async function reserveIds(tx: Tx): Promise<number> {
     tx,
     `select last, case when highest > last then setval(${SEQUENCE}, highest) end
     from (select max(id) as highest from ${staged('site')}) file,
-      lateral (select coalesce(pg_sequence_last_value(${SEQUENCE}::regclass), 0) as last offset 0) sequence`,
+      lateral (select coalesce(pg_sequence_last_value(${SEQUENCE}), 0) as last offset 0) sequence`,
   );
   return (await isEmpty()) ? 0 : (rows[0]?.last ?? 0);
 }

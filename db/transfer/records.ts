@@ -128,10 +128,13 @@ export const RECORDS = {
       lapse: ['lapse', orNull(TEXT)],
       drift: ['drift', REAL],
       unmodified: ['unmodified', INTEGER],
+      suspect: ['suspect', FLAG],
     },
   },
+  stoppedJob: { table: 'stopped_jobs', fields: { job: ['job', TEXT] } },
 
   secret: { table: 'secrets', fields: { name: ['name', TEXT], value: ['value', TEXT] } },
+  visitor: { table: 'visitors', fields: { id: ['id', UUID], seenAt: ['seen_at', TIME] } },
   vote: {
     table: 'votes',
     fields: {
@@ -190,6 +193,9 @@ export const RECORDS = {
       classifiedBy: ['classified_by', orNull(TEXT)],
       site: ['site_id', orNull(SITE)],
       checkedAt: ['checked_at', orNull(TIME)],
+      repeats: ['repeats', INTEGER],
+      expired: ['expired', FLAG],
+      suspect: ['suspect', FLAG],
     },
   },
   candidateSource: {

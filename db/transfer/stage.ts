@@ -14,6 +14,9 @@ export const staged = (name: RecordName): string => `"staged_${name}"`;
 
 export const columnsOf = (name: RecordName): string[] => fieldsOf(name).map(([, [column]]) => column);
 
+/** As a subquery, so that it is looked up once and not for each row. */
+export const sequenceOf = (table: string): string => `(select pg_get_serial_sequence('${table}', 'id')::regclass)`;
+
 /** Runs SQL that holds no value from outside. */
 export const run = <Row>(db: Db | Tx, text: string): Promise<QueryResult<Row>> => sql.raw<Row>(text).execute(db);
 

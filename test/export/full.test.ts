@@ -7,6 +7,7 @@ import { blockDomain, unblockDomain } from '../../db/exclusions.ts';
 import { castVote } from '../../db/feed/votes.ts';
 import { removeSites } from '../../db/owners/removal.ts';
 import { pagePattern } from '../../db/patterns.ts';
+import { dateVisitors } from '../../db/prune/visitors.ts';
 import { dumpRecords } from '../../db/transfer/dump.ts';
 import { RECORD_NAMES } from '../../db/transfer/records.ts';
 import { tablesHolding } from '../support/database.ts';
@@ -25,11 +26,14 @@ async function livedIn() {
   await reader.call('PUT', '/saves/7');
   await remove(index, 'bo.test');
   await blockDomain(index.db, 'late.test');
+  await dateVisitors(index.db);
   await index.query(`
     update sites set hidden = true, decided_at = now() where id = 3;
     update sites set lapse = 'not-personal' where id = 11;
     insert into rechecks (site_id, lapse, reason, due_at) values (11, 'not-personal', 'not-personal', now())
       on conflict (site_id) do update set lapse = excluded.lapse;
+    update candidates set repeats = 2, expired = true where id = 6;
+    insert into stopped_jobs values ('recheck');
     update trainings set weights = '{"bias":\n0.5}'`);
   return { index, reader };
 }
@@ -37,14 +41,15 @@ async function livedIn() {
 /** The rows that must survive a move, with candidates named by address, as they are numbered afresh. */
 async function contentsOf({ query }: Index) {
   const whole = `sites site_contents imported_sources site_sources former_addresses rechecks secrets votes network_votes
-    network_views saves seen reports submissions paid_reads link_pages site_words`.split(/\s+/);
+    network_views saves seen reports submissions paid_reads link_pages site_words visitors stopped_jobs`.split(/\s+/);
   const ofCandidates = (table: string) => `
     select c.url, to_jsonb(t) - '{id,candidate_id,position}'::text[] as row
     from ${table} t left join candidates c on c.id = candidate_id`;
   const queries = [
     ...whole.map((table) => `select * from ${table}`),
     ...['candidate_sources', 'reviewed_candidates', 'llm_verdicts'].map(ofCandidates),
-    `select key, url, host, platform, replace(status, 'judging', 'pending'), reason, detail, site_id, checked_at
+    `select key, url, host, platform, replace(status, 'judging', 'pending'), reason, detail, site_id, checked_at,
+      attempts, response_ms, personal_score, classified_by, repeats, expired, suspect
       from candidates where recheck_of is null`,
     'select pattern, reason, created_at from exclusions',
     "select * from bookmarks where source <> 'links'",
