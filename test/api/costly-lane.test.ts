@@ -36,18 +36,20 @@ test('queues are bounded, but a full one still takes the first request of anothe
 test('costly requests that hang take one connection a network and four in all, and the plain feed goes on', async () => {
   const feed = await createFeed();
   onTestFinished(feed.close);
-  const visitor = await feed.serve({ trustedProxies: 1 });
+  const visitor = await feed.serve({ trustedProxies: 1 }, { isEmbedding: true });
   const [siteId] = await feed.add({ text: 'harmonium', kind: 'blog' });
   const locker = new pg.Client(feed.url);
   await locker.connect();
   onTestFinished(() => locker.end());
   const stuck = async () =>
-    (await locker.query(`select from pg_locks where not granted and relation = 'site_words'::regclass`)).rowCount;
+    (await locker.query(`select from pg_locks where not granted and relation = 'embedding_models'::regclass`)).rowCount;
   const [flooder, reader] = [visitor('192.0.2.1'), visitor('198.51.100.1')];
   await flooder.post('/votes', { siteId, value: 1 });
 
-  await locker.query('begin; lock table site_words');
-  const held = [flooder.call('GET', '/search?q=harmonium')];
+  // Asking for similar sites reads this table first.
+  await locker.query('begin; lock table embedding_models');
+  const hang = (it) => it.call('GET', `/sites/${siteId}/similar`);
+  const held = [hang(flooder)];
   await expect.poll(stuck).toBe(1);
   const paths = ['/search?q=harmonium', '/random?kind=blog', '/leaderboard?kind=blog', '/saves.opml'];
   let answered = 0;
@@ -57,7 +59,7 @@ test('costly requests that hang take one connection a network and four in all, a
   expect([await flooder.ids('/random'), await reader.ids('/random?kind=blog')]).toEqual([[siteId], [siteId]]);
   expect([await stuck(), answered]).toEqual([1, 1]);
 
-  for (let n = 0; n < 20; n++) held.push(visitor(`203.0.113.${n}`).call('GET', '/search?q=harmonium'));
+  for (let n = 0; n < 20; n++) held.push(hang(visitor(`203.0.113.${n}`)));
   await expect.poll(stuck).toBe(COSTLY_AT_ONCE);
   expect(await reader.ids('/random?preferLanguage=fi&forYou=true')).toEqual([siteId]);
   expect(await reader.post('/votes', { siteId, value: 1 })).toMatchObject({ score: 2 });
