@@ -3,6 +3,7 @@
 import type { BadRow } from '../../activities/candidates/candidate.ts';
 import { DelimitedRows, type Row } from '../../activities/candidates/formats/delimited-rows.ts';
 import { type Line, MAX_TITLE_ROWS, splitLines } from '../../activities/candidates/formats/lines.ts';
+import { numberIn } from '../flat/counts.ts';
 import { CSV_COLUMNS, csvText } from '../output/export-formats.ts';
 import { type Fields, refusalOf } from './check.ts';
 import type { SiteRow } from './sites.ts';
@@ -61,7 +62,7 @@ function siteOf(row: Row | BadRow, header: Header): SiteRow | [] {
 }
 
 // A cell that does not fit stays as text, and is then refused by name.
-const toNumber = (cell: string): unknown => (/^[+-]?\d+(\.0)?$/.test(cell) ? Number(cell) : cell);
+const toNumber = (cell: string): unknown => (Number.isNaN(numberIn(cell)) ? cell : numberIn(cell));
 const toFlag = (cell: string): unknown => /^(true|yes|1)$/i.test(cell) || (/^(false|no|0)$/i.test(cell) ? false : cell);
 
 const READERS: Record<string, (cell: string) => unknown> = {

@@ -15,7 +15,8 @@ export async function* readOpmlSites(text: AsyncIterable<string>): AsyncIterable
     {
       onopentag(name, { htmlUrl, url, xmlUrl, text }) {
         const address = htmlUrl ?? url ?? xmlUrl;
-        if (name !== 'outline' || address === undefined) return;
+        // The parser takes a pasted no-break space for part of the name.
+        if (name.trim() !== 'outline' || address === undefined) return;
         // A site with no title is written with its address for one.
         sites.push({ line, fields: { url: address, title: text === address ? '' : text, feedUrl: xmlUrl || null } });
       },

@@ -89,7 +89,7 @@ function scoreOf(votes: unknown): number {
   return numberIn(up ?? 0) - numberIn(down ?? 0);
 }
 
-function numberIn(value: unknown): number {
+export function numberIn(value: unknown): number {
   if (typeof value !== 'string') return typeof value === 'number' ? value : Number.NaN;
   // NFKC makes full-width digits and no-break spaces plain.
   const text = value.normalize('NFKC').replaceAll('"', '').trim();

@@ -57,7 +57,7 @@ async function restore(tx: Tx, chunks: AsyncIterable<Incoming[]>, known: Exclusi
   await run(
     tx,
     `set local work_mem = '128MB'; set local timezone = 'UTC'; set local jit = off; set local statement_timeout = 0;
-    set local homescroll.defer_search = 'on'`,
+    set local idle_in_transaction_session_timeout = 0; set local homescroll.defer_search = 'on'`,
   );
   const present = await stageRecords(tx, chunks);
 

@@ -138,7 +138,10 @@ test('an export gives the same sites however it was saved again', async () => {
     await index.restore(text);
     return index.query('select * from sites order by id');
   };
-  const [jsonl, csv] = [SAVED['sites.jsonl'], SAVED['sites.csv'].replace(/"[^"]*"/g, 'Zoë')];
+  const [jsonl, csv] = [
+    SAVED['sites.jsonl'],
+    SAVED['sites.csv'].replace(/"[^"]*"/g, 'Zoë').replace(',1,1,', ',1,1200,'),
+  ];
   const rows = jsonl
     .trim()
     .split('\n')
@@ -156,7 +159,7 @@ test('an export gives the same sites however it was saved again', async () => {
       csv,
       [
         `\ufeffMy sites\r\n\r\n${csv.replaceAll(',', ';').replaceAll('false', 'FALSE').replace('ad_heavy', 'Ad Heavy')}`,
-        Buffer.from(csv.replaceAll(',', '\t').trimEnd(), 'latin1'),
+        Buffer.from(csv.replaceAll(',', '\t').replace('\t1200', '\t1,200').trimEnd(), 'latin1'),
       ],
     ],
   ]);
