@@ -11,7 +11,7 @@ export interface StoredSite extends AcceptedSite {
 const CLASSIFIERS_WORST_FIRST = ['simhash', 'llm'];
 
 /** The LLM's own word outranks its word on a lookalike, which outranks the built-in model's, which outranks none. */
-const rankOf = ({ classifiedBy }: AcceptedSite): number =>
+export const rankOf = ({ classifiedBy }: { classifiedBy?: string }): number =>
   classifiedBy ? CLASSIFIERS_WORST_FIRST.indexOf(classifiedBy.replace(/:.*/s, '')) + 2 : 0;
 
 const securityOf = ({ url }: AcceptedSite): number => Number(url.startsWith('https:'));

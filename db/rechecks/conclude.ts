@@ -5,6 +5,7 @@ import { isNotExcluded } from '../exclusions.ts';
 import { records } from '../fragments.ts';
 import type { Settlement } from '../settle.ts';
 import { refreshSites } from '../sites.ts';
+import { keepBetterVerdict, type StoredVerdict } from './verdicts.ts';
 
 export const FAILURES_TO_LAPSE = 3;
 // A failure this soon after the last is the same one, however often somebody asks.
@@ -23,18 +24,19 @@ type Recheck = Settlement & { siteId: number };
 export async function concludeRechecks(tx: Tx, rechecks: Recheck[]): Promise<Settlement[]> {
   const ids = rechecks.map(({ siteId }) => siteId);
   // In key order, as crawls lock them.
-  const open = await sql<{ id: number; url: string }>`
-    select id, url from sites s where id = any(${ids}) and ${isNotExcluded} order by key for no key update`.execute(tx);
-  const addresses = new Map(open.rows.map(({ id, url }) => [id, url]));
-  const results = await refuseDuplicates(tx, rechecks);
-  const ended = results.filter((it) => addresses.has(it.siteId) && ['accepted', 'rejected'].includes(it.status));
+  const open = await sql<StoredVerdict & { id: number; url: string }>`
+    select id, url, classified_by as "classifiedBy", personal_score as "personalScore", kind, topics, adult
+    from sites s where id = any(${ids}) and ${isNotExcluded} order by key for no key update`.execute(tx);
+  const sites = new Map(open.rows.map((site) => [site.id, site]));
+  const results = (await refuseDuplicates(tx, rechecks)).map((it) => keepBetterVerdict(it, sites.get(it.siteId)));
+  const ended = results.filter((it) => sites.has(it.siteId) && ['accepted', 'rejected'].includes(it.status));
 
   await refreshSites(
     tx,
     ended.flatMap((it) => (it.status === 'accepted' && it.site ? { ...it, ...it.site, site: undefined } : [])),
   );
   const rows = records(
-    ended.map((it) => ({ ...findingOf(it), lostHttps: hasLostHttps(it, addresses.get(it.siteId)) })),
+    ended.map((it) => ({ ...findingOf(it), lostHttps: hasLostHttps(it, sites.get(it.siteId)?.url) })),
     'id bigint, effect text, reason text, drift real, unmodified boolean, "framePolicy" text, "lostHttps" boolean',
   );
   await sql`insert into rechecks (site_id) select id from ${rows} f on conflict do nothing`.execute(tx);

@@ -5,8 +5,10 @@ import { openCrawl } from '../../db/crawls.ts';
 import { blockDomain } from '../../db/exclusions.ts';
 import { removeSites } from '../../db/owners/removal.ts';
 import { pagePattern } from '../../db/patterns.ts';
+import { markPrunable, pruneMembers } from '../../db/prune/crawls.ts';
 import { admitRechecks, deleteFinished, dueSiteIds, siteAddresses } from '../../db/rechecks/due.ts';
 import { readRemembered } from '../../db/rechecks/remembered.ts';
+import { rejectedIds, reopenCandidates } from '../../db/retry.ts';
 import { settleBatch } from '../../db/settle.ts';
 import { readWork } from '../../db/work.ts';
 import { scratchDatabase } from '../support/scratch-database.ts';
@@ -60,3 +62,23 @@ await measure(`Claim and settle ${SAMPLE}, half as 304 and half as 404`, async (
 });
 await measure('Block a domain', () => blockDomain(db, 'site7.test'));
 await measure('Remove a site', () => removeSites(db, pagePattern(new URL('https://site8.test/'))));
+
+const ended = await openCrawl(db, { workflowId: 'ended', firstRunId: 'ended', source: 'file', label: 'list' });
+await pool.query(`
+  with added as (
+    insert into candidates (key, url, host, platform, status, reason, checked_at)
+    select gen_random_uuid(), 'https://dead' || n || '.test/', n, n, 'rejected', 'timeout', now() - interval '1 day'
+    from generate_series(1, ${sites}) n returning id, platform
+  )
+  insert into members (candidate_id, crawl_id, platform, state) select id, ${ended}, platform, 'settled' from added`);
+await pool.query('vacuum analyze');
+const due = await measure(`Order ${sites} expired rejections`, () =>
+  rejectedIds(db, { crawlId, due: true, limit: SAMPLE }),
+);
+await measure(`Reopen ${SAMPLE}`, async () => {
+  for (let at = 0; at < SAMPLE; at += SLICE) await reopenCandidates(db, crawlId, due.slice(at, at + SLICE));
+});
+await markPrunable(db, ended);
+await measure(`Prune a crawl of ${sites}`, async () => {
+  for (let after = 0; after !== null; ) after = (await pruneMembers(db, after)).last;
+});

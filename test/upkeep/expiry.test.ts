@@ -173,18 +173,28 @@ test('a first read fills in an imported site, and takes neither its https nor it
   ]);
 });
 
+/** Rechecks the first site. */
+async function recheck(result: object) {
+  const crawlId = await crawlOf();
+  await admitRechecks(it.db, crawlId, [{ id: 1, url: 'https://ann.com/', host: 'ann.com', platform: 'ann.com' }], true);
+  await (await claim(crawlId)).settle(result);
+}
+
+test("in a recheck, the built-in model replaces none of the LLM's labels, and lapses its site only if sure", async () => {
+  await crawl(['ann.com'], version('https://ann.com/', 'llm:a'));
+  const byModel = (personalScore: number) => ({ ...rejected('not-personal'), classifiedBy: 'model:a', personalScore });
+  await recheck(version('https://ann.com/', 'model:a', 'New posts'));
+  expect(await storedSites()).toEqual([{ ...bestOf('https://ann.com/', 'New posts'), description: 'model:a' }]);
+  await recheck(byModel(0.3));
+  expect(await it.query('select lapse from sites')).toEqual([{ lapse: null }]);
+  await recheck(byModel(0.01));
+  expect(await it.query('select lapse from sites')).toEqual([{ lapse: 'not-personal' }]);
+});
+
 test('a site that a recheck found only over http is looked at again by the next, once', async () => {
   await crawl(['ann.com'], accepted('ann.com'));
-  const dueSites = async () => dueSiteIds(it.db, { crawlId: await crawlOf(), olderThanDays: 30, limit: 9 });
   for (const expected of [[1], []]) {
-    const crawlId = await crawlOf();
-    await admitRechecks(
-      it.db,
-      crawlId,
-      [{ id: 1, url: 'https://ann.com/', host: 'ann.com', platform: 'ann.com' }],
-      true,
-    );
-    await (await claim(crawlId)).settle(accepted('http://ann.com/'));
-    expect(await dueSites()).toEqual(expected);
+    await recheck(accepted('http://ann.com/'));
+    expect(await dueSiteIds(it.db, { crawlId: await crawlOf(), olderThanDays: 30, limit: 9 })).toEqual(expected);
   }
 });

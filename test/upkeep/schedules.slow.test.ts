@@ -1,4 +1,8 @@
+import { Client, Connection, ScheduleNotFoundError } from '@temporalio/client';
 import { expect, onTestFinished, test } from 'vitest';
+import { createHomescroll } from '../support/homescroll.ts';
+import { sharedServices } from '../support/services.ts';
+import { startWeb } from '../support/web.ts';
 import { startProduct } from './product.ts';
 
 test('schedules that are turned on run by themselves, and overlap neither themselves nor a manual crawl', async () => {
@@ -38,4 +42,23 @@ test('schedules that are turned on run by themselves, and overlap neither themse
   held.release();
   expect(await up.client.workflow.getHandle('crawl-recheck').result()).toMatchObject({ accepted: 1 });
   expect(await jobs()).toEqual([]);
+});
+
+test('crawl and demo schedule nothing, and worker schedules what was not turned off before its first start', async () => {
+  const web = await startWeb();
+  onTestFinished(web.close);
+  const homescroll = createHomescroll({ ...web.env, ...(await sharedServices()) });
+  onTestFinished(homescroll.dispose);
+  const jobs = async () => (await homescroll.json(['schedule', '--json']))[0].jobs.map(({ job }) => job);
+  await homescroll.json(['crawl', homescroll.write('list.txt', [web.url('ann')]), '--json']);
+  const demo = homescroll.start(['demo']);
+  const [, address] = await demo.says(/server at (\S+)\)/);
+  const connection = await Connection.connect({ address });
+  const described = new Client({ connection }).schedule.getHandle('upkeep-recheck').describe();
+  await expect(described.finally(() => connection.close())).rejects.toThrow(ScheduleNotFoundError);
+  expect(await jobs()).toEqual([]);
+
+  await homescroll.run(['schedule', 'off', 'recheck']);
+  await homescroll.start(['worker']).says(/The worker is ready/);
+  expect(await jobs()).toEqual(['retry', 'prune']);
 });

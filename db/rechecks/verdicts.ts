@@ -1,0 +1,25 @@
+import { rankOf } from '../duplicates.ts';
+import type { Settlement } from '../settle.ts';
+import type { AcceptedSite } from '../sites.ts';
+
+export type StoredVerdict = Pick<AcceptedSite, 'classifiedBy' | 'personalScore' | 'kind' | 'topics' | 'adult'>;
+
+// From this score up, the built-in model would leave a page to the LLM if it could.
+const UNSURE_FROM = 0.1;
+
+/**
+ * A blog's front page changes much in a month, and a lesser classifier then reads it. Its yes leaves the stored verdict
+ * and labels in place, and its no counts only if it is sure.
+ */
+export function keepBetterVerdict<Result extends Settlement>(result: Result, stored?: StoredVerdict): Result {
+  if (!stored || !result.classifiedBy || rankOf(result) >= rankOf(stored)) return result;
+  const { classifiedBy, personalScore, kind, topics, adult } = stored;
+  if (result.status === 'accepted' && result.site) {
+    const { site } = result;
+    const labels = { kind: kind ?? site.kind, topics, adult: adult || site.adult };
+    return { ...result, classifiedBy, personalScore, site: { ...site, ...labels } };
+  }
+  const isUnsureNo =
+    result.status === 'rejected' && result.reason === 'not-personal' && (result.personalScore ?? 0) >= UNSURE_FROM;
+  return isUnsureNo ? { ...result, reason: 'unclassifiable' } : result;
+}
