@@ -11,12 +11,9 @@ import { openFlatFolder } from '../flat/folder.ts';
 import { listNamed } from '../list-input.ts';
 import { BadRows } from '../output/bad-rows.ts';
 import { count, counted, say } from '../output/terminal.ts';
-import { indexFor } from '../search-indexing.ts';
+import { indexImported } from '../search-indexing.ts';
 import { connectDatabase } from '../services/connect-database.ts';
 import { readServiceSettings } from '../settings/services.ts';
-
-// Enough to index all but a large export for search.
-const INDEXING_MS = 30_000;
 
 export async function importList(file: string, options: { column?: string; tag?: string }): Promise<void> {
   const { column, tag = 'import' } = options;
@@ -60,7 +57,7 @@ export async function importList(file: string, options: { column?: string; tag?:
   badRows.report();
   reportSites(result);
   reportRestored(result);
-  const left = await indexFor(db, INDEXING_MS);
+  const left = await indexImported(db);
   if (left > 0) say(`Search does not find ${counted(left, 'site')} yet; up or serve indexes them in the background.`);
 }
 

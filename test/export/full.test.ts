@@ -32,6 +32,7 @@ async function livedIn() {
     update sites set lapse = 'not-personal' where id = 11;
     insert into rechecks (site_id, lapse, reason, due_at) values (11, 'not-personal', 'not-personal', now())
       on conflict (site_id) do update set lapse = excluded.lapse;
+    update site_contents set text = text || E'\\n\\\\.\\n"\\r\\t', signals = '{"NULL",""}' where site_id = 2;
     update candidates set repeats = 2, expired = true where id = 6;
     insert into stopped_jobs values ('recheck');
     update trainings set weights = '{"bias":\n0.5}'`);

@@ -12,7 +12,13 @@ const SAVED = savedExports('0.1.0');
 
 const ANN = {
   ...{ url: 'https://ann.example/feed/?utm_source=x', title: '\'=1+1, "Zoë"; <b>', description: '-- On harmoniums' },
-  ...{ language: 'de', feed_url: 'https://ann.example/a.xml', kind: 'blog', topics: ['music', 'art'], hosting: 'bear' },
+  ...{
+    language: 'de',
+    feed_url: 'https://ann.example/a.xml',
+    kind: 'blog',
+    topics: ['music', 'art', '"{a,\\}'],
+    hosting: 'bear',
+  },
   ...{ ad_heavy: true, source: '@ann', source_url: 'https://x.com/ann', score: 4, views: 9, response_ms: 12 },
   ...{ frame_policy: 'http://127.0.0.1:*', personal_score: 0.875, classified_by: 'llm:a', decision: true },
 };
