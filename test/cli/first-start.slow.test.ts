@@ -4,7 +4,7 @@ import { DatabaseSync } from 'node:sqlite';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { provide } from '../../cli/launcher/programs.js';
 import { TEMPORAL } from '../../cli/services/programs.ts';
-import { removeUnfinishedHistory } from '../../cli/services/temporal-history.ts';
+import { removeUnusedHistory } from '../../cli/services/temporal-history.ts';
 import { bareMachine } from '../engines/bare-machine.ts';
 import { createHomescroll, type Homescroll } from '../support/homescroll.ts';
 import { family, killAll, stillAlive } from '../support/processes.ts';
@@ -29,20 +29,29 @@ const expectToStart = async (env = {}) =>
 
 test.for([
   ['no tables', ''],
-  ['some of its tables', 'create table namespaces (id); create table executions (id)'],
+  ['some of its tables, and a namespace from a later try', 'create table namespaces as select 1; create table executions (id)'],
 ])('Temporal starts on a file that was left with %s', async ([, statements]) => {
   writeHistory(statements);
   await expectToStart();
 });
 
+test('a file that came into use without its tables for listing gets them, and keeps its workflows', async () => {
+  const [{ workflowId }] = await homescroll.json(['crawl', homescroll.write('list.txt', ['a.test']), '--detach', '--json']);
+  const tables = ['', '_fts_text', '_fts_keyword_list'].map((suffix) => `drop table executions_visibility${suffix};`);
+  writeHistory(tables.join(''));
+  expect(await homescroll.json(['status', '--json'])).toMatchObject([{ sites: 0 }]);
+  const again = await homescroll.run(['crawl', join(homescroll.folder, 'list.txt'), '--detach']);
+  expect(again.stderr).toContain(`Rejoining ${workflowId}`);
+});
+
 test.for([
-  ['a namespace', () => writeHistory('create table namespaces as select 1')],
-  ['workflows but no namespaces', () => writeHistory('create table history_node as select 1')],
+  ['a workflow', () => writeHistory('create table executions as select 1')],
+  ['only events', () => writeHistory('create table history_node as select 1')],
   ['damage', () => writeFileSync(history, 'not a database'.repeat(1_000))],
 ])('a file with %s is kept', ([, write]) => {
   write();
   const before = readFileSync(history);
-  removeUnfinishedHistory(history);
+  removeUnusedHistory(history);
   expect(readFileSync(history).equals(before)).toBe(true);
 });
 
