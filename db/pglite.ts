@@ -15,8 +15,9 @@ export async function isPglite(db: Db): Promise<boolean> {
 export async function tidyPglite(session: Session): Promise<void> {
   const { rows } = await session.query(`
     select case when n_dead_tup > threshold then 'vacuum analyze ' else 'analyze ' end || relid::regclass as statement
-    from pg_stat_user_tables join pg_class on oid = relid, lateral (select 50 + reltuples / 10) t (threshold)
-    where greatest(n_dead_tup, n_mod_since_analyze) > threshold
+    from pg_stat_all_tables join pg_class on oid = relid, lateral (select 50 + reltuples / 10) t (threshold)
+    -- The catalogs too, in which every temporary table leaves dead rows.
+    where schemaname <> 'pg_toast' and greatest(n_dead_tup, n_mod_since_analyze) > threshold
     union all
     select 'checkpoint' from pg_control_checkpoint() where pg_current_wal_insert_lsn() - redo_lsn > 64e6`);
   for (const { statement } of rows) await session.query(statement);

@@ -75,6 +75,12 @@ describe('the one session', () => {
     await client.query('delete from churn; select pg_stat_force_next_flush()');
     await tidyPglite(client);
     expect((await client.query("select pg_relation_size('churn') as bytes")).rows).toEqual([{ bytes: '0' }]);
+
+    for (let n = 0; n < 300; n++) await client.query('create temp table brief () on commit drop');
+    await client.query('select pg_stat_force_next_flush()');
+    await tidyPglite(client);
+    const vacuumed = "select from pg_stat_sys_tables where relname = 'pg_attribute' and vacuum_count > 0";
+    expect((await client.query(vacuumed)).rows).toHaveLength(1);
   });
 });
 
