@@ -3,7 +3,7 @@
  *
  * | Route                      | Takes            | Gives                                                |
  * | -------------------------- | ---------------- | ---------------------------------------------------- |
- * | GET /healthz               |                  | `{ok}`, with 503 until it can serve                  |
+ * | GET /healthz               |                  | `{ok}`, or 503 with `{ok, problem}`                  |
  * | GET /api/features          |                  | Features                                             |
  * | GET /api/facets            |                  | Facets                                               |
  * | GET /api/random            | RandomQuery      | RandomPage                                           |
