@@ -29,14 +29,22 @@ const expectToStart = async (env = {}) =>
 
 test.for([
   ['no tables', ''],
-  ['some of its tables, and a namespace from a later try', 'create table namespaces as select 1; create table executions (id)'],
+  [
+    'some of its tables, and a namespace from a later try',
+    'create table namespaces as select 1; create table executions (id)',
+  ],
 ])('Temporal starts on a file that was left with %s', async ([, statements]) => {
   writeHistory(statements);
   await expectToStart();
 });
 
 test('a file that came into use without its tables for listing gets them, and keeps its workflows', async () => {
-  const [{ workflowId }] = await homescroll.json(['crawl', homescroll.write('list.txt', ['a.test']), '--detach', '--json']);
+  const [{ workflowId }] = await homescroll.json([
+    'crawl',
+    homescroll.write('list.txt', ['a.test']),
+    '--detach',
+    '--json',
+  ]);
   const tables = ['', '_fts_text', '_fts_keyword_list'].map((suffix) => `drop table executions_visibility${suffix};`);
   writeHistory(tables.join(''));
   expect(await homescroll.json(['status', '--json'])).toMatchObject([{ sites: 0 }]);
