@@ -36,7 +36,7 @@ export const REASONS = {
   crashed: 'handling the page crashed or hung the crawler',
   'not-personal': 'it is not a personal site',
   unclassifiable: 'the LLM would give no verdict on it',
-  inconclusive: "no other site answered properly either, so the fault may be the crawler's",
+  inconclusive: "sites known to work failed too, so the fault may be the crawler's",
   duplicate: 'another address leads to the same site',
 } as const;
 

@@ -19,6 +19,7 @@ export interface WorkRow<Notes> {
   /** Failed attempts and meta refreshes so far. */
   attempts: number;
   refreshes: number;
+  doubt: Doubt | null;
   /** What is left of a wait that its host or platform has asked of any worker. */
   coolingMs: number;
   /** For a recheck: how the page's server can tell that it has not changed. */
@@ -36,14 +37,22 @@ export interface Move<Notes> {
 }
 
 export interface Cooldown {
-  /** A host, or `*.` and a platform. */
+  /** A host, `*.` and a platform, or `@` and an address. */
   name: string;
   ms: number;
 }
 
+/** The most that one statement should read or write of staged bodies. */
+export const MAX_PAYLOAD_BYTES = 4 * 1024 * 1024;
+
+export async function crawlOf(db: Db, batchId: string): Promise<number> {
+  const batch = await db.selectFrom('batches').select('crawl_id').where('id', '=', batchId).executeTakeFirstOrThrow();
+  return batch.crawl_id;
+}
+
 export async function readWork<Notes>(db: Db, batchId: string, stage?: Stage): Promise<WorkRow<Notes>[]> {
   const { rows } = await sql<WorkRow<Notes>>`
-    select c.id, w.stage, coalesce(c.refresh_url, c.url) as url, c.attempts, c.refreshes, w.notes,
+    select c.id, w.stage, coalesce(c.refresh_url, c.url) as url, c.attempts, c.refreshes, c.doubt, w.notes,
       c.validators as condition,
       coalesce(ceil(extract(epoch from ${coolingUntil} - now()) * 1000), 0)::bigint as "coolingMs"
     from work w, lateral (select * from candidates where id = w.candidate_id limit 1) c
@@ -57,6 +66,14 @@ export async function readNotes<Notes>(db: Db, batchId: string, stage: Stage): P
   const { rows } = await sql<{ id: number; notes: Notes }>`
     select candidate_id as id, notes from work where batch_id = ${batchId} and stage = ${stage} order by 1`.execute(db);
   return rows;
+}
+
+/** By id. It reads no payload. */
+export async function payloadSizes(db: Db, rows: { id: number }[]): Promise<Map<number, number>> {
+  const staged = await sql<{ id: number; bytes: number }>`
+    select candidate_id as id, octet_length(payload) as bytes from staging
+    where candidate_id = any(${rows.map(({ id }) => id)})`.execute(db);
+  return new Map(staged.rows.map(({ id, bytes }) => [id, bytes]));
 }
 
 export async function readPayloads(db: Db, rows: { id: number }[]): Promise<Map<number, Buffer>> {
@@ -99,6 +116,13 @@ export async function countStages(db: Db, batchId: string): Promise<Partial<Reco
   const { rows } = await sql<{ stage: Stage; count: number }>`
     select stage, count(*) from work where batch_id = ${batchId} group by stage`.execute(db);
   return Object.fromEntries(rows.map(({ stage, count }) => [stage, count]));
+}
+
+export async function addressCooldowns(db: Db): Promise<Cooldown[]> {
+  const { rows } = await sql<Cooldown>`
+    select name, (extract(epoch from until - now()) * 1000)::float8 as ms from cooldowns
+    where starts_with(name, '@') and until > now()`.execute(db);
+  return rows;
 }
 
 /** Needs no fence: a site's request to slow down holds whoever heard it. */

@@ -2,6 +2,8 @@ import { createClassifyActivities } from '../activities/classify/activities.ts';
 import { createConvertActivities } from '../activities/convert/activities.ts';
 import { Converter } from '../activities/convert/converter.ts';
 import { createCrawlActivities } from '../activities/crawl/activities.ts';
+import { Doubts } from '../activities/doubt/doubts.ts';
+import { Witnesses } from '../activities/doubt/witnesses.ts';
 import { createEmbedActivities } from '../activities/embed/activities.ts';
 import { createFetchActivities } from '../activities/fetch/activities.ts';
 import { watchExclusions } from '../activities/fetch/exclusions.ts';
@@ -13,7 +15,6 @@ import { createRecheckActivities } from '../activities/recheck/activities.ts';
 import { createSourceActivities } from '../activities/sources/activities.ts';
 import { createValidateActivities } from '../activities/validate/activities.ts';
 import type { Db } from '../db/database.ts';
-import { latestCrawledUrls } from '../db/sites.ts';
 import type { WorkerSettings } from './settings.ts';
 
 /** Everything on the `crawl` queue. They share one fetcher, so that its limits hold over them all. */
@@ -22,19 +23,17 @@ export function createCrawlQueueActivities(
   db: Db,
   settings: WorkerSettings,
 ): LongActivities & QuickActivities {
-  const fetcher = cleanup.adopt(
-    new Fetcher(settings.fetch, () => latestCrawledUrls(db, 3), watchExclusions(db)),
-    (it) => it.close(),
-  );
+  const fetcher = cleanup.adopt(new Fetcher(settings.fetch, watchExclusions(db)), (it) => it.close());
   const converter = cleanup.adopt(new Converter(), (it) => it.close());
+  const doubts = new Doubts(db, new Witnesses(db, fetcher, converter), settings.retryDelaysMs);
   return {
     ...createCrawlActivities(db),
-    ...createSourceActivities(db, settings.sources, { fetcher, converter, rules: settings.classify.rules }),
-    ...createFetchActivities(db, fetcher, settings.classify),
+    ...createSourceActivities(db, settings.sources, { fetcher, converter, doubts, rules: settings.classify.rules }),
+    ...createFetchActivities(db, fetcher, settings),
     ...createValidateActivities(db, settings.validate),
     ...createConvertActivities(db, converter),
-    ...createClassifyActivities(db, settings),
-    ...createRecheckActivities(db, { fetcher, converter }, settings),
+    ...createClassifyActivities(db, doubts, settings),
+    ...createRecheckActivities(db, doubts, settings),
     ...createOwnerActivities(db, fetcher, converter),
     ...createPruneActivities(db),
     ...createEmbedActivities(db, settings.embed),

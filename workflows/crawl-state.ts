@@ -51,7 +51,7 @@ export function progressOf(state: CrawlState): Progress {
 }
 
 function conditionOf(state: CrawlState): Pick<Progress, 'state' | 'message'> {
-  const { counts, failed, nextDueMs } = state.survey;
+  const { counts, failed, nextDueMs, waitingFor } = state.survey;
   if (state.paused) return { state: 'paused' };
   if (state.stall) return { state: 'stalled', message: state.stall };
   if (state.outage) return { state: 'waiting', message: state.outage };
@@ -62,6 +62,7 @@ function conditionOf(state: CrawlState): Pick<Progress, 'state' | 'message'> {
     return { state: 'stalled', message: `Shards have failed (${cause}). Put that right, then send retryFailed.` };
   }
   if (state.harvest.wait) return { state: 'waiting', message: state.harvest.wait.message };
+  if (waitingFor && counts.pending > counts.judging) return { state: 'waiting', message: waitingFor };
   if (nextDueMs !== null && counts.judging === 0 && state.harvest.done) {
     return { state: 'waiting', message: 'Sites that failed for a passing reason will be tried again.' };
   }

@@ -51,6 +51,8 @@ export interface Survey {
   failed: number;
   /** Time until the next deferred candidate is due, when there is nothing else to do. */
   nextDueMs: number | null;
+  /** An outage for which some candidates are held back. */
+  waitingFor?: string;
 }
 
 export interface ShardFailure {

@@ -1,7 +1,9 @@
 import type { Db } from '../../db/database.ts';
-import { type Settlement, settleBatch } from '../../db/settle.ts';
 import { readPayloads, readWork, type WorkRow } from '../../db/work.ts';
 import type { BatchRef, BatchResult } from '../../workflows/types.ts';
+import type { Doubts } from '../doubt/doubts.ts';
+import { findingOf } from '../doubt/finding.ts';
+import { type Result, settleReviewed } from '../doubt/settle.ts';
 import type { Notes } from '../notes.ts';
 import { chunksOf } from '../runtime/chunks.ts';
 import { runStage } from '../runtime/stage.ts';
@@ -15,10 +17,11 @@ export interface ClassifyActivities {
 }
 
 // Scoring blocks the main thread, so it is done a little at a time.
-const PAGES_AT_ONCE = 100;
+const ROWS_AT_ONCE = 200;
 
 export function createClassifyActivities(
   db: Db,
+  doubts: Doubts,
   { classify, retryDelaysMs }: { classify: ClassifySettings; retryDelaysMs: number[] },
 ): ClassifyActivities {
   const policies = new Policies(db, classify.llm);
@@ -27,25 +30,29 @@ export function createClassifyActivities(
       runStage(db, batch, async (hold) => {
         const policy = await policies.current();
         const rows = await readWork<Notes>(db, batch.id);
-        const converted = rows.filter(({ stage }) => stage === 'converted');
-        const settlements = rows
-          .filter(({ stage }) => stage !== 'converted')
-          .map((row) => settleDropped(row, retryDelaysMs));
-
-        for (const chunk of chunksOf(converted, PAGES_AT_ONCE)) {
-          const payloads = await readPayloads(db, chunk);
-          settlements.push(...chunk.map((row) => classifyRow(row, payloads.get(row.id), policy)));
+        const results: Result[] = [];
+        for (const chunk of chunksOf(rows, ROWS_AT_ONCE)) {
+          const converted = chunk.filter(({ stage }) => stage === 'converted');
+          const payloads = converted.length > 0 ? await readPayloads(db, converted) : undefined;
+          results.push(...chunk.map((row) => classifyRow(row, payloads?.get(row.id), policy, retryDelaysMs)));
         }
-
-        const [outage] = rows.flatMap(({ notes: { ending } }) => (ending?.kind === 'postponed' && ending.outage) || []);
-        return { tally: await settleBatch(db, hold, settlements), outage };
+        return settleReviewed(db, doubts, hold, results);
       }),
   };
 }
 
-function classifyRow({ id, notes }: WorkRow<Notes>, payload: Buffer | undefined, policy: Policy): Settlement {
-  if (!payload) return { id, status: 'pending', delayMs: 0 };
+function classifyRow(
+  row: WorkRow<Notes>,
+  payload: Buffer | undefined,
+  policy: Policy,
+  retryDelaysMs: number[],
+): Result {
+  const { id, notes } = row;
+  if (!payload) return { finding: findingOf(row), settlement: settleDropped(row, retryDelaysMs) };
   const visited = visitedOf(notes as Required<Notes>, JSON.parse(payload.toString()));
   const { verdict, needsLlm } = triage(visited, policy);
-  return needsLlm ? { id, status: 'judging', page: visited } : settleVerdict(id, visited, verdict);
+  return {
+    finding: findingOf(row, { page: visited.page, isPersonal: verdict.personal }),
+    settlement: needsLlm ? { id, status: 'judging', page: visited } : settleVerdict(id, visited, verdict),
+  };
 }

@@ -13,6 +13,8 @@ import { describeSite } from './describe/describe-site.ts';
 import type { Subject, Verdict } from './verdict.ts';
 
 export const MAX_REFRESHES = 5;
+// A visit that has to wait in mid-redirect goes on from there, and so cannot see that it is going round in a circle.
+const MAX_RESUMES = 8;
 
 /** All that is needed to settle a candidate once there is a verdict. It is what waits in the LLM's queue. */
 export interface Visited extends Subject, Validators {
@@ -54,12 +56,14 @@ export function settleDropped({ id, notes, attempts, refreshes }: WorkRow<Notes>
       return { ...row, status: 'rejected', reason: ending.reason, detail: ending.detail, classifiedBy: ending.by };
     case 'deferred': {
       const { reason, detail, retryAfterMs = 0 } = ending;
-      const backoffMs = retryDelaysMs[attempts];
+      const backoffMs = notes.isLastTry ? undefined : retryDelaysMs[attempts];
       if (backoffMs === undefined || retryAfterMs > LONGEST_WAIT_MS)
         return { ...row, status: 'rejected', reason, detail };
       return { ...row, status: 'pending', reason, detail, delayMs: Math.max(backoffMs, retryAfterMs) };
     }
     case 'postponed':
+      if (ending.resumeUrl && refreshes >= MAX_RESUMES)
+        return { ...row, status: 'rejected', reason: 'bad-redirect', detail: 'they never end' };
       return ending.delayMs > LONGEST_WAIT_MS
         ? { ...row, status: 'rejected', reason: 'rate-limited', detail: 'asked to wait for over an hour' }
         : { ...row, status: 'pending', delayMs: ending.delayMs, refreshUrl: ending.resumeUrl };

@@ -5,6 +5,8 @@ import { bareHost, webUrl } from './web-url.ts';
 
 const MAX_DESCRIPTION_LENGTH = 500;
 export const MAX_LINKS = 200;
+// At most, so that a page of very long links is no heavier to store than others.
+const MEAN_LINK_LENGTH = 150;
 const MAX_LINK_PAGES = 8;
 
 const KEPT_META = /^(?:(?:og:|twitter:)?(?:description|title)|og:locale|content-language)$/;
@@ -32,6 +34,7 @@ export class Metadata {
   #language?: string;
   #declaredFeed?: string;
   #linkedFeed?: string;
+  #linkBytes = 0;
 
   constructor(url: string, maxLinks = MAX_LINKS) {
     const parsed = webUrl(url, url);
@@ -90,7 +93,9 @@ export class Metadata {
   }
 
   #addLink({ href }: URL): void {
-    if (this.links.size < this.#maxLinks) this.links.add(href);
+    if (this.links.size >= this.#maxLinks || this.links.has(href)) return;
+    this.#linkBytes += href.length;
+    if (this.#linkBytes <= this.#maxLinks * MEAN_LINK_LENGTH) this.links.add(href);
   }
 
   #addLinkPage(url: URL | undefined): void {

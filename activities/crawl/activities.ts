@@ -4,10 +4,12 @@ import { failBatch, releaseFailedBatches, requireCrawl } from '../../db/batches.
 import { claimBatch } from '../../db/claim.ts';
 import { openCrawl, readCounts } from '../../db/crawls.ts';
 import type { Db } from '../../db/database.ts';
+import { readOutages } from '../../db/outages.ts';
 import { surveyQueue } from '../../db/queue.ts';
 import { deleteUpload } from '../../db/uploads.ts';
 import { liveWorkers } from '../../db/workers.ts';
 import type { BatchRef, Crawl, Survey } from '../../workflows/types.ts';
+import { describeOutage } from '../doubt/patience.ts';
 import { checkInput } from './input.ts';
 
 export interface CrawlActivities {
@@ -34,7 +36,8 @@ export const createCrawlActivities = (db: Db): CrawlActivities => ({
     const workers = Math.max((await liveWorkers(db, 'crawl')).length, 1);
     const enough = tuning.batchSize * tuning.batchesInFlight * tuning.shardsInFlight * workers;
     const queue = await surveyQueue(db, id, PLATFORM_RATION, enough);
-    return { ...queue, workers, counts: await readCounts(db, id) };
+    const outage = (await readOutages(db, id)).find(({ endedAgoMs, leftMs }) => endedAgoMs === null && leftMs > 0);
+    return { ...queue, workers, counts: await readCounts(db, id), waitingFor: outage && describeOutage(outage) };
   },
 
   async claimBatch({ id, crawlId, size }) {

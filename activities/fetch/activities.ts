@@ -1,62 +1,88 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Context } from '@temporalio/activity';
 import type { Db } from '../../db/database.ts';
-import { advance, type Cooldown, countStages, type Move, readWork, saveCooldowns } from '../../db/work.ts';
+import { readOutages } from '../../db/outages.ts';
+import { addressCooldowns, countStages, crawlOf, readWork, type WorkRow } from '../../db/work.ts';
 import type { BatchRef, StageTally } from '../../workflows/types.ts';
 import type { ClassifySettings } from '../classify/settings.ts';
+import { Breaker } from '../doubt/breaker.ts';
 import type { Notes } from '../notes.ts';
 import { runStage } from '../runtime/stage.ts';
 import type { Fetcher } from './fetcher.ts';
-import { type FetchResult, postponed } from './results.ts';
+import { postponed } from './results.ts';
+import { Saver } from './saver.ts';
 
 export interface FetchActivities {
   /** Asked to cancel, it starts no more requests, keeps what those under way bring, and returns. */
   fetchPages(batch: BatchRef): Promise<StageTally>;
 }
 
-// A crash loses what has not been saved, and each save is one statement.
-const SAVE_EVERY_MS = 500;
 // A worker that is stopping does not wait for slow sites.
 const SHUTDOWN_GRACE_MS = 1_500;
 
-export const createFetchActivities = (db: Db, fetcher: Fetcher, { rules }: ClassifySettings): FetchActivities => ({
+export const createFetchActivities = (
+  db: Db,
+  fetcher: Fetcher,
+  { classify: { rules }, retryDelaysMs }: { classify: ClassifySettings; retryDelaysMs: number[] },
+): FetchActivities => ({
   fetchPages: (batch) =>
     runStage(db, batch, async (hold, lost) => {
       const { cancellationSignal } = Context.current();
       const ended = new AbortController();
       const stop = AbortSignal.any([cancellationSignal, lost, ended.signal]);
-      const moves: Move<Notes>[] = [];
-      const cooldowns: Cooldown[] = [];
-      const save = async (): Promise<void> => {
-        const finished = moves.splice(0);
-        await saveCooldowns(db, cooldowns.splice(0));
-        await advance(db, hold, 'claimed', finished);
-      };
-
+      const since = performance.now();
+      const retriesMs = retryDelaysMs.reduce((sum, ms) => sum + ms, 0);
+      const breaker = new Breaker(await readOutages(db, await crawlOf(db, batch.id)), await addressCooldowns(db));
       const rows = await readWork<Notes>(db, batch.id, 'claimed');
-      const fetches = rows.map(async ({ id, url, refreshes, coolingMs, condition }) => {
-        const result =
-          coolingMs > 0
-            ? postponed(coolingMs)
-            : await fetcher.fetch(url, { stop, rules, condition, exact: refreshes > 0 });
-        cooldowns.push(...fetcher.cooldowns(url));
-        // Left as it is, the row is there for the next attempt, or is released with the batch.
-        if (!(stop.aborted && result.kind === 'postponed')) moves.push(toMove(id, result));
-      });
-      const done = Promise.all(fetches).then(() => true);
+      const saver = new Saver(db, hold, fetcher.backlog);
 
+      async function fetchRow({
+        id,
+        url,
+        attempts,
+        refreshes,
+        coolingMs,
+        condition,
+        doubt,
+      }: WorkRow<Notes>): Promise<void> {
+        const { hostname } = new URL(url);
+        const isLastTry =
+          attempts >= retryDelaysMs.length || (doubt === 'open' && breaker.hasGivenUp(hostname, retriesMs));
+        const { contact, ...result } =
+          coolingMs > 0
+            ? { ...postponed(coolingMs), contact: undefined }
+            : await fetcher.fetch(url, {
+                ...{ stop, rules, condition, since },
+                exact: refreshes > 0,
+                willRetry: !isLastTry,
+                afresh: doubt !== null,
+                holdBack: (address) => breaker.holdBack(hostname, address),
+              });
+        saver.addCooldowns(fetcher.cooldowns(url, contact?.address));
+        // Left as it is, the row is there for the next attempt, or is released with the batch.
+        if (stop.aborted && result.kind === 'postponed') return;
+        saver.add(
+          result.kind === 'fetched'
+            ? { id, to: 'fetched', notes: { response: result.response, contact, isLastTry }, payload: result.body }
+            : { id, to: 'dropped', notes: { ending: result, contact, isLastTry } },
+        );
+      }
+
+      // Other sites should go ahead each time, since the first few may really be dead.
+      const done = Promise.all((breaker.isOpen ? shuffled(rows) : rows).map(fetchRow)).then(() => true);
       try {
-        while (!(await Promise.race([done, sleep(SAVE_EVERY_MS, false)]))) {
-          await save();
+        while (!(await Promise.race([done, saver.due().then(() => false)]))) {
+          await saver.save();
           lost.throwIfAborted();
           if (isAbandoned()) {
             await Promise.race([done, sleep(SHUTDOWN_GRACE_MS)]);
             break;
           }
         }
-        await save();
+        await saver.save();
       } finally {
         ended.abort();
+        saver.close();
       }
       if (isAbandoned()) cancellationSignal.throwIfAborted();
       return countStages(db, batch.id);
@@ -69,8 +95,8 @@ function isAbandoned(): boolean {
   return cancellationSignal.aborted && !cancellationDetails?.cancelRequested;
 }
 
-function toMove(id: number, result: FetchResult): Move<Notes> {
-  return result.kind === 'fetched'
-    ? { id, to: 'fetched', notes: { response: result.response }, payload: result.body }
-    : { id, to: 'dropped', notes: { ending: result } };
-}
+const shuffled = <T>(items: T[]): T[] =>
+  items
+    .map((item) => ({ item, place: Math.random() }))
+    .sort((a, b) => a.place - b.place)
+    .map(({ item }) => item);

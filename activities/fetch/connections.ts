@@ -4,13 +4,16 @@ import { type buildConnector, Client } from 'undici';
 import { portOf } from './address-policy.ts';
 import { MAX_HEAD_BYTES, type Response, readSloppyReply } from './sloppy-reply.ts';
 import { connectSecurely } from './tls.ts';
+import { countBytes } from './traffic.ts';
 
-// Half of the usual deadline, which leaves time to try the other scheme.
+// A host that is there takes the connection sooner. A handshake needs CPU at both ends, so it has the whole deadline.
 const CONNECT_TIMEOUT_MS = 5_000;
 // Node's default gives up on an address before a distant host can answer.
 const NEXT_ADDRESS_AFTER_MS = 2_000;
 // Long enough to carry the page after its robots.txt, short enough that open sockets stay few.
 const IDLE_MS = 1_000;
+// About what a server sends in one, mostly certificates.
+const HANDSHAKE_BYTES = 4_096;
 // Made once, as each new error records a stack.
 const CLOSED = new Error('The connection was given up.');
 
@@ -24,14 +27,16 @@ export class Connection {
   answered = false;
   readonly #origin: string;
   readonly #addresses: string[];
+  readonly #chain: string | undefined;
   readonly #client: Client;
   #socket: Socket | undefined;
   #idleTimer: NodeJS.Timeout | undefined;
 
   /** Dials only `addresses`, and never resolves the host itself. */
-  constructor(url: URL, addresses: string[]) {
+  constructor(url: URL, addresses: string[], chain?: string) {
     this.#origin = url.origin;
     this.#addresses = addresses;
+    this.#chain = chain;
     this.#client = new Client(url.origin, {
       connect: (_, callback) => this.#dial(url, callback),
       maxHeaderSize: MAX_HEAD_BYTES,
@@ -99,7 +104,15 @@ export class Connection {
     };
     const isSecure = url.protocol === 'https:';
     const servername = isIP(host) ? undefined : host.replace(/\.$/, '');
-    const socket = isSecure ? connectSecurely({ ...target, servername }) : netConnect(target);
+    const began = performance.now();
+    let reported = false;
+    const open = (): void => {
+      if (isSecure) countBytes(HANDSHAKE_BYTES, performance.now() - began);
+      this.phase = 'open';
+      reported = true;
+      callback(null, socket);
+    };
+    const socket = isSecure ? connectSecurely({ ...target, servername }, this.#chain, open) : netConnect(target);
     this.#socket = socket.setNoDelay(true);
     this.phase = 'connecting';
 
@@ -109,14 +122,9 @@ export class Connection {
     );
     socket.once('close', () => clearTimeout(timer));
     socket.once('connect', () => {
-      this.phase = 'handshaking';
-    });
-    let reported = false;
-    socket.once(isSecure ? 'secureConnect' : 'connect', () => {
       clearTimeout(timer);
-      this.phase = 'open';
-      reported = true;
-      callback(null, socket);
+      if (isSecure) this.phase = 'handshaking';
+      else open();
     });
     // Stays for the socket's life, since an error with no listener would end the thread.
     socket.on('error', (error) => {

@@ -3,16 +3,23 @@ import type { Cooldown } from '../../db/work.ts';
 import { rejected } from '../outcome.ts';
 import { GuardedPool } from '../runtime/guarded-pool.ts';
 import { siblingModule } from '../runtime/sibling-module.ts';
-import { AddressBook } from './address-book.ts';
-import { type Network, portOf, urlProblem } from './address-policy.ts';
-import { Connectivity, type Endpoint } from './connectivity.ts';
+import { AddressBook, type Entry } from './address-book.ts';
+import { type Network, urlProblem } from './address-policy.ts';
+import { Backlog, LONGEST_WAIT_FOR_ROOM_MS } from './body-budget.ts';
+import { Congestion } from './congestion.ts';
 import { judgePage } from './judge-response.ts';
+import { Lookups } from './lookups.ts';
 import { NameServers } from './name-servers.ts';
 import { type Limits, Politeness } from './politeness.ts';
-import { followRedirects, Requester, type Visit } from './requester.ts';
-import { type FetchResult, postponed, type Reply, type Setback } from './results.ts';
+import { followRedirects } from './redirects.ts';
+import { Requester } from './requester.ts';
+import { type Contact, type FetchResult, postponed, type Reply, type Setback } from './results.ts';
 import { Robots } from './robots.ts';
 import { trySpellings } from './spellings.ts';
+import type { FetchOptions, Visit } from './visit.ts';
+import { Window } from './window.ts';
+
+export type { FetchOptions };
 
 export interface FetchSettings {
   userAgent: string;
@@ -24,88 +31,94 @@ export interface FetchSettings {
   allowedNetworks: Network[];
 }
 
-export interface FetchOptions {
-  /** Once aborted, requests that are out finish and no new ones start. */
-  stop?: AbortSignal;
-  /** Take the URL as it is, since a page sent us there and no person typed it. */
-  exact?: boolean;
-  rules?: Visit['rules'];
-  narrate?: Visit['narrate'];
-  /** Read the body even if it is not HTML. */
-  anyType?: boolean;
-  /** If the page still meets it, the result is a 304 with no body. */
-  condition?: Visit['condition'];
-  /** Such a visit may go to a site that its owner has removed. */
-  forOwner?: Visit['forOwner'];
-}
-
-const HANG_MARGIN_MS = 10_000;
-// A larger burst overflows a resolver's socket buffer, and each query that is lost costs a second.
-const MAX_LOOKUPS = 200;
+const HANG_MARGIN_MS = LONGEST_WAIT_FOR_ROOM_MS + 5_000;
 const NEVER = new AbortController().signal;
 
 /** Fetches pages for a whole worker, so that its limits hold over all its batches. */
 export class Fetcher {
+  /** A caller that keeps bodies until it can save them counts them here, and so slows the fetcher to its own pace. */
+  readonly backlog = new Backlog();
   readonly #deadlineMs: number;
   readonly #nameServers: NameServers;
-  readonly #addressBook: AddressBook;
   readonly #politeness: Politeness;
   readonly #threads: GuardedPool;
   readonly #requester: Requester;
   readonly #robots: Robots;
   readonly #exclusions: (() => Promise<Exclusions>) | undefined;
 
-  /** `workingUrls` gives sites that have answered before, which show whether our own network is up. */
-  constructor(
-    settings: FetchSettings,
-    workingUrls: () => Promise<string[]> = async () => [],
-    exclusions?: () => Promise<Exclusions>,
-  ) {
+  constructor(settings: FetchSettings, exclusions?: () => Promise<Exclusions>) {
     const { userAgent, deadlineMs, limits, allowedNetworks } = settings;
+    const { backlog } = this;
     const nameServers = new NameServers(settings.dnsServers);
-    const connectivity = new Connectivity(nameServers, async () => this.#endpointsOf(await workingUrls()));
-    const lookupsInFlight = Math.min(limits.total, MAX_LOOKUPS);
-    const addressBook = new AddressBook({ nameServers, connectivity, allowedNetworks, lookupsInFlight });
-    const politeness = new Politeness(limits);
+    const addressBook = new AddressBook(new Lookups(nameServers, limits.total), allowedNetworks);
+    const window = new Window(limits.total);
+    const congestion = new Congestion(window, deadlineMs);
+    const politeness = new Politeness(limits, window);
     const threads = new GuardedPool({
       module: siblingModule(import.meta.url, 'thread'),
       threads: 1,
       concurrency: limits.total,
       hangMs: deadlineMs + HANG_MARGIN_MS,
+      workerData: backlog.buffer,
     });
     this.#deadlineMs = deadlineMs;
     this.#exclusions = exclusions;
     this.#nameServers = nameServers;
-    this.#addressBook = addressBook;
     this.#politeness = politeness;
     this.#threads = threads;
-    this.#requester = new Requester({ addressBook, connectivity, politeness, threads, userAgent });
+    this.#requester = new Requester({ addressBook, politeness, window, congestion, backlog, threads, userAgent });
     this.#robots = new Robots(this.#requester, threads);
   }
 
-  async fetch(address: string, { stop = NEVER, exact, ...options }: FetchOptions = {}): Promise<FetchResult> {
+  async fetch(address: string, options: FetchOptions = {}): Promise<FetchResult & { contact?: Contact }> {
     const url = new URL(address);
     const problem = urlProblem(url);
     if (problem) return rejected('invalid-url', problem);
-    const timeLeftMs = { page: this.#deadlineMs, robots: this.#deadlineMs };
-    const visit: Visit = { ...options, stop, timeLeftMs, underWay: false, hostsAsked: new Set() };
-    if (exact) return this.#fetchPage(url, visit);
-    let { hostname } = url;
-    return trySpellings(url, (spelling) => {
-      // A bare domain that points nowhere uses up all the time for robots.txt, and `www.` may be another server.
-      if (spelling.hostname !== hostname) timeLeftMs.robots = this.#deadlineMs;
-      hostname = spelling.hostname;
-      return this.#fetchPage(spelling, visit);
-    });
+    const visit = this.#begin(options);
+    const { contact } = visit;
+    if (options.exact) return { ...(await this.#fetchPage(url, visit)), contact };
+
+    let hasTriedHttps = false;
+    const attempt = async (spelling: URL): Promise<FetchResult> => {
+      // A spelling that points nowhere uses up all the time for robots.txt, and the next may be another server.
+      visit.timeLeftMs.robots = this.#deadlineMs;
+      hasTriedHttps ||= spelling.protocol === 'https:';
+      const result = await this.#fetchPage(spelling, visit);
+      if (hasTriedHttps && spelling.protocol === 'http:' && result.kind === 'fetched') {
+        contact.lacksHttps = !url.port && result.response.url.startsWith('http:');
+      }
+      return result;
+    };
+    return { ...(await trySpellings(url, attempt, options.willRetry)), contact };
   }
 
-  cooldowns(address: string): Cooldown[] {
-    return this.#politeness.cooldowns(new URL(address).hostname);
+  /** What the resolver says of a site now. */
+  lookUp(address: string): Promise<Entry> {
+    return this.#requester.lookUp(new URL(address), this.#begin({ urgent: true }));
+  }
+
+  /** Whether a site's server answers now, by the request that costs it least. */
+  async ping(address: string): Promise<Reply | Setback> {
+    const visit = { ...this.#begin({ urgent: true }), exclusions: await this.#exclusions?.() };
+    const exclusion = visit.exclusions?.covering(address);
+    if (exclusion) return rejected(exclusion.reason);
+    return this.#requester.get(new URL('/robots.txt', address), 'robots', visit, 0);
+  }
+
+  /** The waits now in force for a site, and for its IP address if that is given. */
+  cooldowns(url: string, address?: string): Cooldown[] {
+    return this.#politeness.cooldowns(new URL(url).hostname, address);
   }
 
   async close(): Promise<void> {
     this.#nameServers.close();
     await this.#threads.close();
+  }
+
+  #begin(options: FetchOptions): Visit {
+    const { stop = NEVER, since = options.forOwner?.since ?? performance.now(), urgent = false } = options;
+    const timeLeftMs = { page: this.#deadlineMs, robots: this.#deadlineMs, issuer: this.#deadlineMs };
+    return { ...options, stop, since, timeLeftMs, underWay: urgent, hostsAsked: new Set(), contact: {} };
   }
 
   async #fetchPage(start: URL, visit: Visit): Promise<FetchResult> {
@@ -135,6 +148,9 @@ export class Fetcher {
     const ruling = visit.rules?.ruleOut(url.href);
     if (ruling) return ruling;
     if (visit.stop.aborted) return postponed();
+    const setback = visit.contact.address ? undefined : await this.#locate(url, visit);
+    if (setback) return setback;
+
     const advice = await this.#robots.permit(url, visit);
     if (advice.kind !== 'advice') return advice;
     const crawlDelayMs = visit.hostsAsked.has(url.hostname) ? undefined : advice.crawlDelayMs;
@@ -142,12 +158,14 @@ export class Fetcher {
     return this.#requester.get(url, 'page', visit, crawlDelayMs);
   }
 
-  async #endpointsOf(addresses: string[]): Promise<Endpoint[]> {
-    const endpoints = addresses.map(async (address) => {
-      const url = new URL(address);
-      const lookup = await this.#addressBook.find(url.hostname, true);
-      return lookup.kind === 'resolved' ? { address: lookup.addresses[0] as string, port: portOf(url) } : [];
-    });
-    return (await Promise.all(endpoints)).flat();
+  /** Finds the site's address, apart from its robots.txt, whose download may be another visit's. */
+  async #locate(url: URL, visit: Visit): Promise<Setback | undefined> {
+    const { at, ...lookup } = await this.#requester.lookUp(url, visit);
+    visit.contact.lookedUpAt = at;
+    if (lookup.kind !== 'resolved') return lookup;
+    visit.contact.address = lookup.addresses[0] as string;
+    const held = visit.holdBack?.(visit.contact.address);
+    if (!held) visit.contact.sentAt = Date.now();
+    return held;
   }
 }

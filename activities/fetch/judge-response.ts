@@ -38,6 +38,18 @@ export function passingTrouble({ status, headers }: Head): Failure | undefined {
   return { ...deferred(status === 429 ? 'rate-limited' : 'server-error', detail), retryAfterMs };
 }
 
+// The last part of the path to which a host sends clients that ask too often, as Blogger does to google.com/sorry/index.
+const THROTTLING_PAGE =
+  /\/(sorry|captcha|rate[-_]?limit(ed)?|too[-_]?many[-_]?requests|throttled|429)(\/index)?(\.html?|\/)?$/i;
+
+/** A redirect that stands for a 429. A site's own /sorry page, with no query, is more likely an apology. */
+export function throttlingByRedirect(head: Head, from: URL): Failure | undefined {
+  const to = isRedirect(head) && URL.parse(head.headers.location ?? '', from.href);
+  if (!to || !THROTTLING_PAGE.test(to.pathname)) return undefined;
+  const isOwnPage = to.hostname === from.hostname && !to.search && /sorry/i.test(to.pathname);
+  return isOwnPage ? undefined : deferred('rate-limited', `sent to ${to.hostname}${to.pathname}`.slice(0, 200));
+}
+
 /** Seconds, or a date, which is measured against the server's own clock where it gives one. */
 export function parseRetryAfter(value: string | undefined, serverDate?: string): number | undefined {
   if (!value) return undefined;

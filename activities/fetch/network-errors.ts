@@ -2,13 +2,16 @@ import { deferred, type Failure, rejected } from '../outcome.ts';
 import type { Connection } from './connections.ts';
 import { MalformedReply } from './sloppy-reply.ts';
 
-// Browsers fetch a missing intermediate certificate and Node does not, so these are counted apart.
+// Fetching a missing intermediate certificate may mend these.
 const INCOMPLETE_CHAIN = /^UNABLE_TO_(VERIFY_LEAF_SIGNATURE|GET_ISSUER_CERT)/;
 const MALFORMED = /^(HPE_|HTTPParserError|UND_ERR_HEADERS_OVERFLOW|UND_ERR_INFO)/;
 const IN_HANDSHAKE = 'in the TLS handshake';
 
 /** The port took the connection and then said nothing, as some firewalls do. */
 export const stallsInHandshake = ({ detail }: Failure): boolean => detail === IN_HANDSHAKE;
+
+/** Time ran out on our side, whether in connecting or afterwards. */
+export const isTimeout = ({ reason, detail }: Failure): boolean => reason === 'timeout' || detail === 'ETIMEDOUT';
 
 /** This machine has run out of something, which says nothing about the site. */
 export const isLocalShortage = ({ detail = '' }: Failure): boolean => /^(EMFILE|ENFILE|ENOBUFS|ENOMEM)$/.test(detail);

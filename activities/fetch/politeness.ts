@@ -3,7 +3,8 @@ import { LRUCache } from 'lru-cache';
 import type { Cooldown } from '../../db/work.ts';
 import { platformOf } from '../candidates/url-key.ts';
 import type { Failure } from '../outcome.ts';
-import { Gate, Gates } from '../runtime/gate.ts';
+import { type Gate, Gates } from '../runtime/gate.ts';
+import { Paces } from './pace.ts';
 import { type Postponed, postponed } from './results.ts';
 
 /** Requests in flight. */
@@ -24,22 +25,17 @@ export interface Turn {
   stop: AbortSignal;
 }
 
-/** How often a host or platform may be asked. */
-interface Pace {
-  nextAt: number;
-  gapMs: number;
-  slowedAt: number;
-  lastOffender?: string;
-}
-
 // A batch ends with its last fetch, so a longer wait is spent in the queue instead.
 const LONGEST_SLEEP_MS = 2_000;
 const PATIENCE_MS = 8_000;
 
 const HOST_BACKOFF_MS = 10_000;
-const PLATFORM_BACKOFF_MS = 1_000;
-const LONGEST_PLATFORM_BACKOFF_MS = 10 * 60_000;
-const PLATFORM_GAP_MS = { first: 50, longest: 2_000, easing: 0.97 };
+// A CDN's address serves many customers, each with limits of their own. This many in a row speak for the address.
+const DOMAINS_TO_SLOW_AN_ADDRESS = 3;
+
+/** The names under which platforms and addresses are paced, cooled down and doubted. */
+export const platformScope = (host: string): string => `*.${platformOf(host)}`;
+export const addressScope = (address: string): string => `@${address}`;
 
 /** Decides when a request may go out. One slow host or platform holds only its own places, never the shared ones. */
 export class Politeness {
@@ -48,10 +44,15 @@ export class Politeness {
   readonly #platforms: Gates;
   readonly #addresses: Gates;
   readonly #hostsFreeAt = new LRUCache<string, number>({ max: 50_000 });
-  readonly #platformPaces = new LRUCache<string, Pace>({ max: 10_000 });
+  readonly #paces = new Paces();
+  /** By platform, the last host that answered 429. */
+  readonly #lastRefusers = new LRUCache<string, string>({ max: 10_000, ttl: 10 * 60_000 });
+  /** By address, the domains that have answered 429 since it last served a page. */
+  readonly #refusingDomains = new LRUCache<string, Set<string>>({ max: 10_000, ttl: 10 * 60_000 });
 
-  constructor(limits: Limits) {
-    this.#slots = new Gate(limits.total);
+  /** `slots` holds the worker's own limit. */
+  constructor(limits: Limits, slots: Gate) {
+    this.#slots = slots;
     this.#hosts = new Gates(limits.perHost);
     this.#platforms = new Gates(limits.perPlatform);
     this.#addresses = new Gates(limits.perAddress);
@@ -59,7 +60,7 @@ export class Politeness {
 
   async inTurn<T>(turn: Turn, send: () => Promise<T>): Promise<T | Postponed> {
     const { host, address, underWay, stop } = turn;
-    const platform = platformOf(host);
+    const platform = platformScope(host);
     const givesUpAt = underWay ? Number.POSITIVE_INFINITY : performance.now() + PATIENCE_MS;
 
     // The pace is checked last, so that no queue can bunch up requests which were spaced out before it.
@@ -94,48 +95,48 @@ export class Politeness {
   }
 
   /** Takes note of a 429, or a `Retry-After`, in answer to a request sent at `sentAt`. */
-  backOff(host: string, { reason, retryAfterMs }: Failure, sentAt: number): void {
-    const now = performance.now();
+  backOff({ host, address }: Pick<Turn, 'host' | 'address'>, { reason, retryAfterMs }: Failure, sentAt: number): void {
     if (reason !== 'rate-limited' && retryAfterMs === undefined) return;
     this.#holdHost(host, retryAfterMs ?? HOST_BACKOFF_MS);
     if (reason !== 'rate-limited') return;
 
-    const platform = platformOf(host);
-    const pace = this.#platformPaces.get(platform) ?? { nextAt: 0, gapMs: 0, slowedAt: 0 };
-    // Requests that were already out when we slowed down say nothing of the new pace.
-    if (sentAt >= pace.slowedAt) {
-      pace.gapMs = Math.min(Math.max(pace.gapMs * 2, PLATFORM_GAP_MS.first), PLATFORM_GAP_MS.longest);
-      pace.slowedAt = now;
-    }
     // One site's Retry-After speaks for that site. A second site's speaks for the platform.
-    const asked = pace.lastOffender && pace.lastOffender !== host ? (retryAfterMs ?? 0) : 0;
-    const pauseMs = Math.min(Math.max(asked, PLATFORM_BACKOFF_MS), LONGEST_PLATFORM_BACKOFF_MS);
-    this.#platformPaces.set(platform, { ...pace, nextAt: Math.max(pace.nextAt, now + pauseMs), lastOffender: host });
+    const platform = platformScope(host);
+    const isSecond = (this.#lastRefusers.get(platform) ?? host) !== host;
+    this.#lastRefusers.set(platform, host);
+    this.#paces.slow(platform, sentAt, isSecond ? (retryAfterMs ?? 0) : 0);
+
+    const domains = this.#refusingDomains.get(address) ?? new Set();
+    if (domains.size < DOMAINS_TO_SLOW_AN_ADDRESS) domains.add(platform);
+    this.#refusingDomains.set(address, domains);
+    if (domains.size === DOMAINS_TO_SLOW_AN_ADDRESS) this.#paces.slow(addressScope(address), sentAt, retryAfterMs ?? 0);
+  }
+
+  served(address: string): void {
+    this.#refusingDomains.delete(address);
   }
 
   /** The waits now in force for a host, for other workers to keep to as well. */
-  cooldowns(host: string): Cooldown[] {
-    const platform = platformOf(host);
+  cooldowns(host: string, address?: string): Cooldown[] {
     const now = performance.now();
+    const scopes = [platformScope(host), ...(address ? [addressScope(address)] : [])];
     return [
       { name: host, ms: (this.#hostsFreeAt.get(host) ?? 0) - now },
-      { name: `*.${platform}`, ms: (this.#platformPaces.get(platform)?.nextAt ?? 0) - now },
+      ...scopes.map((name) => ({ name, ms: this.#paces.nextAt(name) - now })),
     ].filter(({ ms }) => ms > 0);
   }
 
-  #waitFor({ host, underWay, crawlDelayMs }: Turn, platform: string): number {
+  #waitFor({ host, address, underWay, crawlDelayMs }: Turn, platform: string): number {
     // The redirects of one visit are not held to its own Crawl-delay, or it could never finish.
     const hostFreeAt = underWay && crawlDelayMs === undefined ? 0 : (this.#hostsFreeAt.get(host) ?? 0);
-    return Math.max(0, Math.max(hostFreeAt, this.#platformPaces.get(platform)?.nextAt ?? 0) - performance.now());
+    const freeAt = Math.max(hostFreeAt, this.#paces.nextAt(platform), this.#paces.nextAt(addressScope(address)));
+    return Math.max(0, freeAt - performance.now());
   }
 
-  #markSent({ host, crawlDelayMs }: Turn, platform: string): void {
+  #markSent({ host, address, crawlDelayMs }: Turn, platform: string): void {
     if (crawlDelayMs) this.#holdHost(host, crawlDelayMs);
-    const pace = this.#platformPaces.get(platform);
-    if (!pace) return;
-    pace.nextAt = performance.now() + pace.gapMs;
-    pace.gapMs *= PLATFORM_GAP_MS.easing;
-    if (pace.gapMs < 1) this.#platformPaces.delete(platform);
+    this.#paces.markSent(platform);
+    this.#paces.markSent(addressScope(address));
   }
 
   #holdHost(host: string, ms: number): void {

@@ -21,6 +21,17 @@ export interface ResponseFacts {
   isCutShort?: boolean;
 }
 
+/** How far a visit got and when, in milliseconds since 1970. Failures that share a time or an address may share a cause. */
+export interface Contact {
+  lookedUpAt?: number;
+  /** Of the site itself, wherever its redirects led. */
+  address?: string;
+  /** Its last request. */
+  sentAt?: number;
+  /** HTTPS failed, and the page came over plain HTTP. */
+  lacksHttps?: boolean;
+}
+
 export interface Fetched {
   kind: 'fetched';
   response: ResponseFacts;

@@ -2,9 +2,11 @@ import { LRUCache } from 'lru-cache';
 import { rejected } from '../outcome.ts';
 import type { GuardedPool } from '../runtime/guarded-pool.ts';
 import { passingTrouble } from './judge-response.ts';
-import { followRedirects, type Requester, type Visit } from './requester.ts';
+import { followRedirects } from './redirects.ts';
+import type { Requester } from './requester.ts';
 import type { Setback } from './results.ts';
 import type { RobotsAdvice, RobotsFile } from './robots-rules.ts';
+import type { Visit } from './visit.ts';
 
 type Download = { kind: 'downloaded'; at: number; file?: RobotsFile };
 
@@ -30,7 +32,8 @@ export class Robots {
   /** Advice that allows the URL, or the reason not to fetch it. */
   async permit(url: URL, visit: Visit): Promise<RobotsAdvice | Setback> {
     const cached = this.#cache.get(url.origin);
-    const isStale = visit.forOwner && cached && cached.at < visit.forOwner.since;
+    const isOld = cached !== undefined && cached.at < visit.since;
+    const isStale = isOld && (visit.afresh || visit.forOwner);
     const download = (!isStale && cached) || (await this.#downloadOnce(url.origin, visit));
     if (download.kind !== 'downloaded') return download;
     visit.forOwner?.hear(download.file, url);
@@ -38,6 +41,8 @@ export class Robots {
 
     const advice = await this.#threads.run<RobotsAdvice>('consultRobots', { file: download.file, url: url.href });
     if (advice.kind !== 'advice') return advice;
+    // Its owner may have changed it since, and a refusal would stand for long.
+    if (!advice.allowed && isOld && !isStale) return this.permit(url, Object.assign(visit, { afresh: true }));
     const delay = advice.crawlDelayMs ? `, with a Crawl-delay of ${advice.crawlDelayMs / 1000} s` : '';
     visit.narrate?.(`robots.txt ${advice.allowed ? 'allows' : 'forbids'} ${url.pathname}${delay}`);
     return advice.allowed ? advice : rejected('robots');

@@ -25,19 +25,21 @@ const BINDING: Reason[] = ['robots', 'rate-limited', 'domain-rule', 'blocked', '
 
 /**
  * Tries HTTPS, then HTTP, then both with `www.` for a bare domain that could not be reached. If none gives a page,
- * returns the failure that got furthest.
+ * returns the failure that got furthest. While the caller `willRetry`, a passing failure of HTTPS leads to no HTTP,
+ * since a site that is stored as `http:` is lost to a feed that has HTTPS.
  */
 export async function trySpellings<T extends { kind: string }>(
   listed: URL,
   attempt: (url: URL) => Promise<T | Failure>,
+  willRetry = false,
 ): Promise<T | Failure> {
-  const result = await trySchemes(listed, attempt);
+  const result = await trySchemes(listed, attempt, willRetry);
   if (!isFailure(result) || result.reason === 'dns-failure' || progress(result) === ANSWERED) return result;
   if (getDomain(listed.hostname) !== listed.hostname) return result;
 
   const withWww = new URL(listed);
   withWww.hostname = `www.${listed.hostname}`;
-  const other = await trySchemes(withWww, attempt);
+  const other = await trySchemes(withWww, attempt, willRetry);
   // A final failure of the guess must not cost the listed name its next try.
   return result.kind === 'deferred' && other.kind === 'rejected' ? result : furthest(result, other);
 }
@@ -45,13 +47,14 @@ export async function trySpellings<T extends { kind: string }>(
 async function trySchemes<T extends { kind: string }>(
   listed: URL,
   attempt: (url: URL) => Promise<T | Failure>,
+  willRetry: boolean,
 ): Promise<T | Failure> {
   const listedAsHttp = listed.protocol === 'http:';
   // A port speaks one scheme, so there the listed one is believed.
   if (listed.port && listedAsHttp) return attempt(listed);
 
   const secure = await attempt(withScheme(listed, 'https:'));
-  if (!isFailure(secure) || BINDING.includes(secure.reason)) return secure;
+  if (!isFailure(secure) || BINDING.includes(secure.reason) || (willRetry && secure.kind === 'deferred')) return secure;
   if (progress(secure) < ANSWERED && ABOUT_THE_NAME.includes(secure.reason)) return secure;
   // Where only HTTP was promised, HTTPS may well be some other site's error page.
   const worthTrying = listed.port ? speaksPlainText(secure) : listedAsHttp || progress(secure) < ANSWERED;

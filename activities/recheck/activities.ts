@@ -1,20 +1,19 @@
 import type { Db } from '../../db/database.ts';
 import { deleteFinished } from '../../db/rechecks/due.ts';
 import { readRemembered } from '../../db/rechecks/remembered.ts';
-import { settleBatch } from '../../db/settle.ts';
-import { readPayloads, readWork } from '../../db/work.ts';
+import { readPayloads, readWork, type WorkRow } from '../../db/work.ts';
 import type { Harvest } from '../../workflows/harvest-types.ts';
 import type { BatchRef, BatchResult, Crawl } from '../../workflows/types.ts';
 import type { ClassifySettings } from '../classify/settings.ts';
 import { Policies } from '../classify/triage.ts';
-import type { Converter } from '../convert/converter.ts';
-import type { Fetcher } from '../fetch/fetcher.ts';
+import type { Doubts } from '../doubt/doubts.ts';
+import { findingOf } from '../doubt/finding.ts';
+import { type Result, settleReviewed } from '../doubt/settle.ts';
 import type { Notes } from '../notes.ts';
 import { chunksOf } from '../runtime/chunks.ts';
 import { withHeartbeat } from '../runtime/heartbeat.ts';
 import { runStage } from '../runtime/stage.ts';
-import { type Comparison, compare } from './compare.ts';
-import { withoutDoubtful } from './doubt.ts';
+import { compare } from './compare.ts';
 import { loadRevisits } from './load.ts';
 
 export interface RecheckActivities {
@@ -28,7 +27,7 @@ const PAGES_AT_ONCE = 50;
 
 export function createRecheckActivities(
   db: Db,
-  { fetcher, converter }: { fetcher: Fetcher; converter: Converter },
+  doubts: Doubts,
   { classify, retryDelaysMs }: { classify: ClassifySettings; retryDelaysMs: number[] },
 ): RecheckActivities {
   const policies = new Policies(db, classify.llm);
@@ -39,8 +38,7 @@ export function createRecheckActivities(
       runStage(db, batch, async (hold) => {
         const standards = { policy: await policies.current(), rules: classify.rules, retryDelaysMs };
         const rows = await readWork<Notes>(db, batch.id);
-        const found: Comparison[] = [];
-        const siteIds: number[] = [];
+        const found: Result[] = [];
         for (const chunk of chunksOf(rows, PAGES_AT_ONCE)) {
           const sites = await readRemembered(db, idsOf(chunk));
           const pages = await readPayloads(
@@ -50,24 +48,21 @@ export function createRecheckActivities(
           for (const row of chunk) {
             const site = sites.get(row.id);
             const page = pages.get(row.id);
-            found.push(site ? compare(row, page && JSON.parse(page.toString()), site, standards) : deleted(row.id));
-            if (site) siteIds.push(site.siteId);
+            found.push(site ? compare(row, page && JSON.parse(page.toString()), site, standards) : deleted(row));
           }
         }
 
-        const court = { db, fetcher, converter, model: standards.policy.model };
-        const tally = await settleBatch(db, hold, await withoutDoubtful(court, found, siteIds));
+        const result = await settleReviewed(db, doubts, hold, found, { isRecheck: true });
         await deleteFinished(db, idsOf(rows));
-        const [outage] = rows.flatMap(({ notes: { ending } }) => (ending?.kind === 'postponed' && ending.outage) || []);
-        return { tally, outage };
+        return result;
       }),
   };
 }
 
 /** The operator may delete a site while it waits for its recheck. */
-const deleted = (id: number): Comparison => ({
-  settlement: { id, status: 'rejected', reason: 'inconclusive' },
-  isFamiliar: false,
+const deleted = (row: WorkRow<Notes>): Result => ({
+  settlement: { id: row.id, status: 'rejected', reason: 'inconclusive' },
+  finding: findingOf({ ...row, notes: {} }),
 });
 
 const idsOf = (rows: { id: number }[]): number[] => rows.map(({ id }) => id);

@@ -8,14 +8,10 @@ import type { DomainRules } from '../classify/rules/domain-rules.ts';
 import { settleDropped, settleVerdict, type Visited, visitedOf } from '../classify/settlements.ts';
 import { type Policy, triage } from '../classify/triage.ts';
 import type { Page } from '../convert/page.ts';
+import { findingOf } from '../doubt/finding.ts';
+import type { Result } from '../doubt/settle.ts';
 import type { Notes } from '../notes.ts';
 import { changeBetween, MUCH_CHANGE } from './change.ts';
-
-export interface Comparison {
-  settlement: Settlement;
-  /** The site answered as it should, which it could not have done if our own network were at fault. */
-  isFamiliar: boolean;
-}
 
 export interface Standards {
   policy: Policy;
@@ -23,20 +19,20 @@ export interface Standards {
   retryDelaysMs: number[];
 }
 
-export function compare(row: WorkRow<Notes>, page: Page | undefined, site: Remembered, by: Standards): Comparison {
+export function compare(row: WorkRow<Notes>, page: Page | undefined, site: Remembered, by: Standards): Result {
   const { id, notes } = row;
   const isRefused = notes.ending?.kind === 'rejected' && notes.ending.reason === 'noindex';
   if (notes.response?.status === 304 && !isRefused) {
-    return { settlement: { id, status: 'accepted', framePolicy: notes.framePolicy }, isFamiliar: true };
+    return { settlement: { id, status: 'accepted', framePolicy: notes.framePolicy }, finding: findingOf(row) };
   }
-  if (!page) return { settlement: withoutPage(row, site, by), isFamiliar: false };
+  if (!page) return { settlement: withoutPage(row, site, by), finding: findingOf(row) };
 
   const visited = visitedOf(notes as Required<Notes>, page);
   const drift = site.drift + (site.text === null ? 1 : changeBetween(site.text, page.text));
   // With no text to go by, as on a page that a script draws, nothing shows that it is the same.
   const isSame = drift < MUCH_CHANGE && page.text !== '' && siteKey(new URL(visited.url)) === site.key;
   if (isSame && site.lapse !== 'not-personal') {
-    return { settlement: { ...keepingVerdict(id, visited, site), drift }, isFamiliar: true };
+    return { settlement: { ...keepingVerdict(id, visited, site), drift }, finding: findingOf(row) };
   }
 
   const { verdict, needsLlm } = triage(visited, by.policy);
@@ -46,7 +42,7 @@ export function compare(row: WorkRow<Notes>, page: Page | undefined, site: Remem
     needsLlm && !isDecided
       ? { id, status: 'judging', page: visited }
       : settleVerdict(id, visited, { ...verdict, personal: isDecided || verdict.personal });
-  return { settlement, isFamiliar: verdict.personal };
+  return { settlement, finding: findingOf(row, { page, isPersonal: verdict.personal }) };
 }
 
 function withoutPage(row: WorkRow<Notes>, site: Remembered, { rules, retryDelaysMs }: Standards): Settlement {

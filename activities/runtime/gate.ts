@@ -1,28 +1,50 @@
 /** Runs at most `capacity` tasks at once. Urgent tasks go ahead of those that are waiting. */
 export class Gate {
-  readonly #capacity: number;
   readonly #urgent: (() => void)[] = [];
   readonly #ordinary: (() => void)[] = [];
-  #load = 0;
+  #capacity: number;
+  #running = 0;
 
   constructor(capacity: number) {
     this.#capacity = capacity;
   }
 
+  get capacity(): number {
+    return this.#capacity;
+  }
+
+  /** Lowering it stops no task that is running. */
+  set capacity(capacity: number) {
+    this.#capacity = capacity;
+    this.#admit();
+  }
+
+  get running(): number {
+    return this.#running;
+  }
+
   /** Tasks running or waiting. */
   get load(): number {
-    return this.#load;
+    return this.#running + this.#urgent.length + this.#ordinary.length;
   }
 
   async run<T>(task: () => Promise<T>, urgent = false): Promise<T> {
-    if (this.#load++ >= this.#capacity) {
-      await new Promise<void>((enter) => (urgent ? this.#urgent : this.#ordinary).push(enter));
-    }
+    if (this.#running + 1 <= this.#capacity) this.#running++;
+    else await new Promise<void>((enter) => (urgent ? this.#urgent : this.#ordinary).push(enter));
     try {
       return await task();
     } finally {
-      this.#load--;
-      (this.#urgent.shift() ?? this.#ordinary.shift())?.();
+      this.#running--;
+      this.#admit();
+    }
+  }
+
+  #admit(): void {
+    while (this.#running + 1 <= this.#capacity) {
+      const enter = this.#urgent.shift() ?? this.#ordinary.shift();
+      if (!enter) return;
+      this.#running++;
+      enter();
     }
   }
 }

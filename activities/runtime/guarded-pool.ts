@@ -10,6 +10,8 @@ export interface GuardedPoolOptions {
   concurrency: number;
   /** A task that takes longer has hung its thread. */
   hangMs: number;
+  /** What every thread finds in Piscina's `workerData`. */
+  workerData?: unknown;
 }
 
 // Suspects are tried again in a small group before they are tried alone, which would take long for hundreds.
@@ -95,7 +97,7 @@ class Cell {
   }
 
   #start(): Piscina {
-    const { module, threads: maxThreads, concurrency } = this.#options;
+    const { module, threads: maxThreads, concurrency, workerData } = this.#options;
     const threads = new Piscina({
       filename: module.href,
       minThreads: 0,
@@ -106,6 +108,7 @@ class Cell {
       atomics: 'disabled',
       recordTiming: false,
       resourceLimits: THREAD_HEAP,
+      workerData,
     });
     // A thread died with no task in hand. Any that wait for it would wait for ever.
     threads.on('error', (error: unknown) => this.#discard(threads, error));

@@ -5,6 +5,7 @@ import type { Frontier, Mark } from '../../db/frontier.ts';
 import type { SourceInput } from '../../workflows/harvest-types.ts';
 import type { DomainRules } from '../classify/rules/domain-rules.ts';
 import type { Converter } from '../convert/converter.ts';
+import type { Doubts } from '../doubt/doubts.ts';
 import type { Fetcher } from '../fetch/fetcher.ts';
 import type { Service } from './service.ts';
 import { type Setting, type SourceSettings, wholeNumber } from './settings.ts';
@@ -42,6 +43,7 @@ export interface Method<Cursor = unknown> {
 export interface Web {
   fetcher: Fetcher;
   converter: Converter;
+  doubts: Doubts;
   rules: DomainRules;
 }
 

@@ -33,20 +33,3 @@ export async function readRemembered(db: Db, candidateIds: number[]): Promise<Ma
     where c.id = any(${candidateIds})`.execute(db);
   return new Map(rows.map(({ id, ...site }) => [id, site]));
 }
-
-// Enough that no one site is asked often.
-const WITNESS_POOL = 1_000;
-
-/** Sites in good standing, preferably ones that have been read before. */
-export async function pickWitnesses(db: Db, except: number[], count: number): Promise<Remembered[]> {
-  const { rows } = await sql<Remembered>`
-    select site.* from (
-      select id from (
-        select id, personal_score from sites s
-        where lapse is null and not hidden and id <> all(${except})
-          and not exists (select from rechecks where site_id = s.id and failures > 0 offset 0)
-        order by id limit ${WITNESS_POOL}
-      ) pool order by personal_score is null, random() limit ${count}
-    ) picked, lateral (${remembered(sql`picked.id`)}) site`.execute(db);
-  return rows;
-}

@@ -4,6 +4,8 @@ import { afterAll, afterEach, beforeAll, vi } from 'vitest';
 import { siteKey } from '../../activities/candidates/url-key.ts';
 import { DomainRules } from '../../activities/classify/rules/domain-rules.ts';
 import { Converter } from '../../activities/convert/converter.ts';
+import { Doubts } from '../../activities/doubt/doubts.ts';
+import { Witnesses } from '../../activities/doubt/witnesses.ts';
 import { watchExclusions } from '../../activities/fetch/exclusions.ts';
 import { Fetcher } from '../../activities/fetch/fetcher.ts';
 import { planHarvest, takeStep } from '../../activities/sources/step.ts';
@@ -58,8 +60,9 @@ export function useWalker() {
       const id = await openCrawl(db, { workflowId: 'links', firstRunId: randomUUID(), source: 'links', label: '' });
       const crawl = { id, source: 'links', ...options };
       const sources = { ...settings.sources, values: { links: { ...settings.sources.values.links, ...values } } };
-      const fetcher = new Fetcher({ ...settings.fetch, ...fetch }, undefined, watchExclusions(db));
-      const web = { fetcher, converter, rules: new DomainRules(rules) };
+      const fetcher = new Fetcher({ ...settings.fetch, ...fetch }, watchExclusions(db));
+      const doubts = new Doubts(db, new Witnesses(db, fetcher, converter), []);
+      const web = { fetcher, converter, doubts, rules: new DomainRules(rules) };
       const input = { db, settings: sources, web, crawl, method: 'walk', signal: new AbortController().signal };
       await planHarvest(db, sources, crawl);
 

@@ -3,7 +3,9 @@ import type { DuePage, PageResult } from '../../../db/links/pages.ts';
 import { saveCooldowns } from '../../../db/work.ts';
 import { siteKey } from '../../candidates/url-key.ts';
 import type { PageLinks } from '../../convert/link-page.ts';
-import { postponed, type Setback } from '../../fetch/results.ts';
+import { findingOf } from '../../doubt/finding.ts';
+import { type Contact, postponed, type Setback } from '../../fetch/results.ts';
+import { deferred } from '../../outcome.ts';
 import type { Tools, Web } from '../source.ts';
 import { homepageOf } from './homepage.ts';
 
@@ -19,17 +21,37 @@ export interface FetchedPage extends PageResult {
   outage?: string;
 }
 
-export async function fetchPages(due: DuePage[], { db, web, signal }: Tools): Promise<FetchedPage[]> {
-  const pages = await Promise.all(due.map((page) => fetchPage(page, web, signal)));
-  const cooldowns = due.flatMap(({ url }) => web.fetcher.cooldowns(url));
-  await saveCooldowns(db, cooldowns);
+type Read = (PageLinks | Setback) & { contact?: Contact };
+
+export async function fetchPages(due: DuePage[], { db, web, signal, crawlId }: Tools): Promise<FetchedPage[]> {
+  const read = await Promise.all(
+    due.map(({ url, coolingMs }): Read | Promise<Read> =>
+      coolingMs > 0 ? postponed(coolingMs) : linksOn(url, web, signal),
+    ),
+  );
+  await saveCooldowns(
+    db,
+    due.flatMap(({ url }, n) => web.fetcher.cooldowns(url, read[n]?.contact?.address)),
+  );
   signal.throwIfAborted();
-  return pages;
+
+  const findings = due.map(({ url, setbacks }, id) => {
+    const { contact, ...result } = read[id] as Read;
+    const finding = { id, url, doubt: setbacks > 0 ? ('cleared' as const) : null };
+    return result.kind === 'links'
+      ? { ...finding, contact: contact ?? {} }
+      : findingOf({ ...finding, notes: { contact, ending: result } });
+  });
+  const { rulings } = await web.doubts.review(crawlId, findings);
+  return due.map((page, id) => {
+    const result = read[id] as Read;
+    // A doubted page keeps its links, and is tried again as after any passing failure.
+    return resultOf(page, rulings.has(id) && result.kind !== 'deferred' ? deferred('inconclusive') : result);
+  });
 }
 
-async function fetchPage(page: DuePage, web: Web, stop: AbortSignal): Promise<FetchedPage> {
-  const { siteId, url, coolingMs } = page;
-  const result = coolingMs > 0 ? postponed(coolingMs) : await linksOn(url, web, stop);
+function resultOf(page: DuePage, result: PageLinks | Setback): FetchedPage {
+  const { siteId, url } = page;
   const done = { siteId, url, wasTried: true, setbacks: 0, dueMs: REFRESH_MS };
   if (result.kind === 'links') return { ...done, ...result };
   if (result.kind === 'rejected') return { ...done, ...NO_LINKS };
@@ -43,16 +65,13 @@ async function fetchPage(page: DuePage, web: Web, stop: AbortSignal): Promise<Fe
   return { ...done, wasTried: !isOurs, setbacks: Math.min(page.setbacks + 1, RETRY_MS.length), dueMs };
 }
 
-async function linksOn(
-  url: string,
-  { fetcher, converter, rules }: Web,
-  stop: AbortSignal,
-): Promise<PageLinks | Setback> {
+async function linksOn(url: string, { fetcher, converter, rules }: Web, stop: AbortSignal): Promise<Read> {
   // An imported homepage is as somebody typed it, and may answer only under another spelling.
   const exact = url !== homepageOf(new URL(url)).href;
   const fetched = await fetcher.fetch(url, { stop, rules, exact, anyType: true });
   if (fetched.kind !== 'fetched') return fetched;
-  const result = await converter.readLinks(fetched.response, fetched.body);
+  const contact = { ...fetched.contact, lacksHttps: false };
+  const result = { ...(await converter.readLinks(fetched.response, fetched.body)), contact };
   if (result.kind !== 'links' || result.isOpml) return result;
 
   // The links of a page that redirects to another site are that site's.

@@ -1,0 +1,55 @@
+// A circuit breaker for one batch. During an outage, a few of its sites go ahead to see whether it is over.
+import type { Outage } from '../../db/outages.ts';
+import type { Cooldown } from '../../db/work.ts';
+import { addressScope } from '../fetch/politeness.ts';
+import { postponed, type Setback } from '../fetch/results.ts';
+import { rejected } from '../outcome.ts';
+import { describeOutage, nextLookMs } from './patience.ts';
+import { ALL_SITES, FEW, scopesOf } from './series.ts';
+
+const PROBES = { everywhere: 4 * FEW, elsewhere: FEW };
+
+export class Breaker {
+  readonly #outages: Map<string, Outage & { probes: number }>;
+  readonly #cooldowns: Map<string, number>;
+
+  /** `cooldowns` are those of addresses, which a claim cannot heed as it does not know a site's address. */
+  constructor(outages: Outage[], cooldowns: Cooldown[]) {
+    const open = outages.filter(({ layer, endedAgoMs }) => layer === 'web' && endedAgoMs === null);
+    this.#outages = new Map(open.map((it) => [it.scope, { ...it, probes: 0 }]));
+    this.#cooldowns = new Map(cooldowns.map(({ name, ms }) => [name, performance.now() + ms]));
+  }
+
+  get isOpen(): boolean {
+    return this.#outages.size > 0;
+  }
+
+  /** Why a site must not be asked now, if it must not. */
+  holdBack(host: string, address: string): Setback | undefined {
+    const coolingMs = (this.#cooldowns.get(addressScope(address)) ?? 0) - performance.now();
+    if (coolingMs > 0) return postponed(coolingMs);
+
+    // Once the crawl has given up, each site is asked for its own reason, except where we have been told to stay away.
+    const outages = this.#covering(host, address).filter(
+      ({ leftMs, symptom, scope }) => leftMs > 0 || (symptom === 'rate-limited' && scope !== ALL_SITES),
+    );
+    const full = outages.find(
+      ({ scope, probes }) => probes >= PROBES[scope === ALL_SITES ? 'everywhere' : 'elsewhere'],
+    );
+    if (!full) {
+      for (const outage of outages) outage.probes++;
+      return undefined;
+    }
+    if (full.leftMs <= 0) return rejected('rate-limited', 'its platform or address refuses every request');
+    return postponed(nextLookMs(full), full.scope === ALL_SITES ? describeOutage(full) : undefined);
+  }
+
+  /** Whether the crawl has given up on the site's outage, after waiting for at least `ms`. */
+  hasGivenUp(host: string, ms: number): boolean {
+    return this.#covering(host).some(({ leftMs, ageMs }) => leftMs <= 0 && ageMs >= ms);
+  }
+
+  #covering(host: string, address?: string): (Outage & { probes: number })[] {
+    return this.isOpen ? scopesOf(host, address).flatMap((scope) => this.#outages.get(scope) ?? []) : [];
+  }
+}

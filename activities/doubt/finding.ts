@@ -1,0 +1,43 @@
+import { LONGEST_WAIT_MS } from '../../db/queue.ts';
+import type { Doubt } from '../../db/work.ts';
+import type { Page } from '../convert/page.ts';
+import type { Contact } from '../fetch/results.ts';
+import type { Notes } from '../notes.ts';
+import type { Failure } from '../outcome.ts';
+
+/** What one visit found, as far as that can show a fault which many sites share. With neither failure nor page, all is well. */
+export interface Finding {
+  id: number;
+  url: string;
+  doubt: Doubt | null;
+  contact: Contact;
+  failure?: Failure;
+  page?: { opening: string; isPersonal: boolean };
+  /** It was not tried, or leads on to another page, and so shows nothing. */
+  isUnfinished?: boolean;
+  /** Why it was not tried, if that concerns the whole crawl. */
+  outage?: string;
+}
+
+/** Enough of a page's text to tell it from another's. */
+export const OPENING_LENGTH = 400;
+
+/** `seen` is the row's page, unless it has none or is known to be the site's own. */
+export function findingOf(
+  { id, url, doubt, notes }: Pick<Finding, 'id' | 'url' | 'doubt'> & { notes: Notes },
+  seen?: { page: Page; isPersonal: boolean },
+): Finding {
+  const { contact = {}, ending, response } = notes;
+  const finding = { id, url, doubt, contact };
+  if (seen) {
+    const opening = seen.page.text.slice(0, OPENING_LENGTH) || seen.page.title;
+    return { ...finding, page: { opening, isPersonal: seen.isPersonal } };
+  }
+  if (response?.status === 304 || (response && !ending)) return finding;
+  if (ending?.kind === 'postponed') return { ...finding, isUnfinished: true, outage: ending.outage };
+  if (!ending || ending.kind === 'refresh') return { ...finding, isUnfinished: true };
+  // A site that asks for so long a wait is not asked again, whoever is at fault.
+  return (ending.retryAfterMs ?? 0) > LONGEST_WAIT_MS
+    ? { ...finding, isUnfinished: true }
+    : { ...finding, failure: ending };
+}

@@ -1,0 +1,53 @@
+// How long a crawl waits for an outage, and how often it looks whether it is over.
+import type { Outage, Sighting } from '../../db/outages.ts';
+import { LONGEST_WAIT_MS } from '../../db/queue.ts';
+import { ALL_SITES } from './series.ts';
+
+export interface Suspicion extends Pick<Outage, 'scope' | 'symptom' | 'confirmed'> {
+  sites: number;
+  /** Some of them have not been doubted before. */
+  isSpreading: boolean;
+  /** A recheck need not wait long, since its sites are due again the next day. */
+  isRecheck: boolean;
+}
+
+// The server itself says that its trouble will pass.
+const TEMPORARY = ['server-error', 'robots-unavailable', 'rate-limited'];
+// An operator who turns retries off does not mean that a list should be used up while the network is down.
+const USUAL_RETRIES_MS = 70_000;
+const YEAR_MS = 365 * 86_400_000;
+const LOOK_MS = { soonest: 2_000, latest: 30_000 };
+
+/**
+ * With no witness, only time tells an outage from a list that is dead, and the more sites fail alike the likelier an
+ * outage is. `retriesMs` is the time that a single site is given, by default 70 s: then 5 sites get 37 s and 225 get 140 s.
+ */
+export function patienceFor(
+  { scope, symptom, confirmed, sites, isSpreading, isRecheck }: Suspicion,
+  retriesMs: number,
+): Pick<Sighting, 'patienceMs' | 'extensionMs' | 'longestMs'> {
+  const isWorthWaiting = confirmed && !isRecheck;
+  const factor = isWorthWaiting ? 10 : TEMPORARY.includes(symptom) ? 2.5 : 1;
+  const patienceMs =
+    Math.max(retriesMs, isWorthWaiting ? USUAL_RETRIES_MS : 0) * Math.min(0.5 + sites / 150, 2) * factor;
+  return {
+    patienceMs,
+    // So a long list is never used up while our network is down.
+    extensionMs: isWorthWaiting && isSpreading ? patienceMs : 0,
+    longestMs: scope === ALL_SITES ? YEAR_MS : LONGEST_WAIT_MS,
+  };
+}
+
+export const nextLookMs = ({ ageMs, leftMs }: Outage): number =>
+  Math.max(Math.min(Math.max(ageMs / 4, LOOK_MS.soonest), LOOK_MS.latest, leftMs), 0);
+
+/** What the operator is told. */
+export function describeOutage({ scope, layer, symptom, confirmed }: Outage): string {
+  const sign = { 'no-answer': 'no answer', identical: 'the same page', 'http-only': 'no HTTPS' }[symptom] ?? symptom;
+  if (scope !== ALL_SITES)
+    return `The sites at ${scope.replace(/^\*\.|^@/, '')} all fail (${sign}), and are being waited for.`;
+  const check = layer === 'name' ? 'the DNS resolver and HOMESCROLL_DNS_SERVERS' : "this machine's network";
+  return confirmed
+    ? `Every site fails (${sign}), even those that are known to work; check ${check}.`
+    : `Every site fails (${sign}). They will be tried again, in case the fault lies with ${check}.`;
+}

@@ -1,0 +1,46 @@
+// A third of a real list is dead, so no one failure means anything. A run of them, with no success between, does.
+import { FEW, type Point, type Series } from './series.ts';
+
+// Where six in ten sites fail, chance begins such a run at one site in 70,000.
+const MANY = 20;
+// Requests that went out together end in any order.
+const TOGETHER_MS = 1_000;
+
+const PASSING = ['no-answer', 'server-error', 'robots-unavailable', 'rate-limited'];
+
+export interface Runs {
+  failed: Point[];
+  /** Those that no success has followed, so that whatever caused them may still be so. */
+  trailing: Point[];
+  hasLongRun: boolean;
+  lastSuccess?: Point;
+}
+
+/** A host that has many addresses on a list refuses, or lacks a name, only once. When it is down, each of them waits. */
+export const sitesIn = (points: Point[]): number =>
+  new Set(points.map(({ symptom = '', finding, host }) => (PASSING.includes(symptom) ? finding.id : host))).size;
+
+export function runsIn({ points, layer }: Series): Runs {
+  const runs: Point[][] = [[]];
+  for (const point of points) {
+    if (point.symptom) runs.at(-1)?.push(point);
+    else runs.push([]);
+  }
+  const lastSuccess = points.findLast(({ symptom }) => !symptom);
+  const last = runs.at(-1) ?? [];
+  const isVouchedFor = ({ at }: Point): boolean =>
+    layer === 'web' && last.length < FEW && lastSuccess !== undefined && at - lastSuccess.at < TOGETHER_MS;
+  return {
+    failed: runs.flat(),
+    trailing: last.every(isVouchedFor) ? [] : last,
+    hasLongRun: runs.some((run) => run.length >= MANY && sitesIn(run) >= MANY),
+    lastSuccess,
+  };
+}
+
+/** The commonest symptom, and those that have it. */
+export function commonestOf(points: Point[]): { symptom: string; alike: Point[] } {
+  const groups = [...Map.groupBy(points, ({ symptom = '' }) => symptom)];
+  const [symptom = '', alike = []] = groups.sort(([, a], [, b]) => b.length - a.length)[0] ?? [];
+  return { symptom, alike };
+}

@@ -1,0 +1,104 @@
+// Sorts a batch's findings into series: those of one scope at one layer, in order of time, each with its symptom.
+import type { Layer, OutageKey } from '../../db/outages.ts';
+import { addressScope, platformScope } from '../fetch/politeness.ts';
+import type { Reason } from '../outcome.ts';
+import { changeBetween, MUCH_CHANGE } from '../recheck/change.ts';
+import type { Finding } from './finding.ts';
+
+export const ALL_SITES = 'all';
+
+/** Fewer failures than this, within one platform or address, are not worth a question. */
+export const FEW = 5;
+
+export interface Point {
+  finding: Finding;
+  host: string;
+  at: number;
+  /** A reason for rejection, `no-answer`, `identical` or `http-only`. A site that answered as itself has none. */
+  symptom?: string;
+}
+
+export interface Series extends OutageKey {
+  points: Point[];
+  /** The scope's findings, unfinished ones included. */
+  size: number;
+}
+
+// One fault can show as any of these.
+const NO_ANSWER: Reason[] = ['connection-refused', 'unreachable', 'connection-lost', 'timeout', 'bad-response'];
+
+type Visited = Pick<Point, 'finding' | 'host'>;
+
+export const scopesOf = (host: string, address?: string): string[] => [
+  ALL_SITES,
+  platformScope(host),
+  ...(address ? [addressScope(address)] : []),
+];
+
+/** The series over all sites, and those of each platform or address that has enough findings or is in `outages`. */
+export function seriesOf(findings: Finding[], outages: (OutageKey & { symptom: string })[]): Series[] {
+  const scopes = new Map<string, Visited[]>();
+  for (const finding of findings) {
+    const visited = { finding, host: new URL(finding.url).hostname };
+    for (const scope of scopesOf(visited.host, finding.contact.address)) {
+      const members = scopes.get(scope);
+      if (members) members.push(visited);
+      else scopes.set(scope, [visited]);
+    }
+  }
+
+  return [...scopes].flatMap(([scope, members]) => {
+    const own = outages.filter((it) => it.scope === scope);
+    if (scope !== ALL_SITES && members.length < FEW && own.length === 0) return [];
+    const expectsIdentical = own.some(({ symptom }) => symptom === 'identical');
+    const layers: [Layer, Point[]][] = [
+      ['name', scope.startsWith('@') ? [] : lookups(members)],
+      ['web', requests(members, expectsIdentical)],
+    ];
+    return layers.flatMap(([layer, points]) =>
+      points.length > 0 ? { scope, layer, points, size: members.length } : [],
+    );
+  });
+}
+
+function lookups(members: Visited[]): Point[] {
+  const points = members.flatMap(({ finding, host }): Point | [] => {
+    const { contact, failure } = finding;
+    if (contact.lookedUpAt === undefined || !(contact.address || failure)) return [];
+    return { finding, host, at: contact.lookedUpAt, symptom: contact.address ? undefined : failure?.reason };
+  });
+  return points.sort((a, b) => a.at - b.at);
+}
+
+function requests(members: Visited[], expectsIdentical: boolean): Point[] {
+  const points = members.flatMap(({ finding, host }): Point | [] => {
+    const { contact, failure, isUnfinished } = finding;
+    if (contact.sentAt === undefined || isUnfinished) return [];
+    const reason = failure && NO_ANSWER.includes(failure.reason) ? 'no-answer' : failure?.reason;
+    return { finding, host, at: contact.sentAt, symptom: reason ?? (contact.lacksHttps ? 'http-only' : undefined) };
+  });
+  points.sort((a, b) => a.at - b.at);
+  for (const point of identicalPages(points, expectsIdentical)) point.symptom = 'identical';
+  return points;
+}
+
+/**
+ * A portal or a maintenance notice may name the site or the time, so a page that is not personal need only be like its
+ * neighbour. Personal pages that share a theme are alike too, so those must be the very same.
+ */
+function identicalPages(points: Point[], areExpected: boolean): Point[] {
+  const pages = points.filter(({ finding }) => finding.page);
+  const openingOf = ({ finding }: Point): string => finding.page?.opening ?? '';
+  const [personal, others] = [true, false].map((kind) =>
+    pages.filter((it) => it.finding.page?.isPersonal === kind),
+  ) as [Point[], Point[]];
+  // Alone, it shows nothing either way.
+  if (pages.length === 1) return areExpected ? pages : others;
+
+  const texts = others.map((it) => openingOf(it).replaceAll(it.host, ''));
+  const isLikeLast = texts.map((text, n) => n > 0 && changeBetween(texts[n - 1] as string, text) < MUCH_CHANGE);
+  const copies = [...Map.groupBy(personal, openingOf).values()].filter(
+    ({ length }) => length >= (areExpected ? 2 : FEW),
+  );
+  return [...others.filter((_, n) => isLikeLast[n] || isLikeLast[n + 1]), ...copies.flat()];
+}

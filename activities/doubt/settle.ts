@@ -1,0 +1,38 @@
+import type { Hold } from '../../db/batches.ts';
+import type { Db } from '../../db/database.ts';
+import { type Settlement, settleBatch } from '../../db/settle.ts';
+import { crawlOf } from '../../db/work.ts';
+import type { BatchResult } from '../../workflows/types.ts';
+import type { Doubts, Ruling } from './doubts.ts';
+import type { Finding } from './finding.ts';
+
+/** A row's finding, and what becomes of it unless that is doubted. */
+export interface Result {
+  finding: Finding;
+  settlement: Settlement;
+}
+
+/** Ends a batch of a crawl or a recheck. Doubted rows go back to the queue, and spend no attempt. */
+export async function settleReviewed(
+  db: Db,
+  doubts: Doubts,
+  hold: Hold,
+  results: Result[],
+  options?: { isRecheck: boolean },
+): Promise<BatchResult> {
+  const findings = results.map(({ finding }) => finding);
+  const { rulings, outage } = await doubts.review(await crawlOf(db, hold.batchId), findings, options);
+  const settlements = results.map((it) => overruled(it, rulings.get(it.finding.id)));
+  return {
+    tally: await settleBatch(db, hold, settlements),
+    outage: outage ?? findings.find((it) => it.outage)?.outage,
+  };
+}
+
+function overruled({ finding: { id, failure }, settlement }: Result, ruling: Ruling | undefined): Settlement {
+  if (!ruling) return settlement;
+  if (ruling === 'inconclusive') return { id, status: 'rejected', reason: 'inconclusive' };
+  // It has another look coming anyway.
+  if (ruling.doubt === 'cleared' && settlement.status === 'pending') return { ...settlement, doubt: 'cleared' };
+  return { id, status: 'pending', doubt: ruling.doubt, delayMs: Math.max(ruling.delayMs, failure?.retryAfterMs ?? 0) };
+}

@@ -1,0 +1,124 @@
+// Asks sites that are known to work, so that no outside host has to be named for the purpose.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
+import type { Db } from '../../db/database.ts';
+import type { OutageKey } from '../../db/outages.ts';
+import { pickWitnesses, type Witness } from '../../db/witnesses.ts';
+import { shippedModel } from '../classify/model/model.ts';
+import type { Converter } from '../convert/converter.ts';
+import { isLoopback } from '../fetch/address-policy.ts';
+import type { Fetcher } from '../fetch/fetcher.ts';
+import { passingTrouble } from '../fetch/judge-response.ts';
+import { addressScope, platformScope } from '../fetch/politeness.ts';
+import type { Setback } from '../fetch/results.ts';
+import { changeBetween, MUCH_CHANGE } from '../recheck/change.ts';
+import { OPENING_LENGTH } from './finding.ts';
+import { ALL_SITES, FEW, type Point } from './series.ts';
+
+export interface Question extends OutageKey {
+  suspects: Point[];
+  /** Only a whole page will do. Otherwise it is enough that the server answers. */
+  needsPage: boolean;
+}
+
+/** Whether any witness works and, if none does, how many have failed. The others could not say. */
+export type Testimony = { works: true } | { works: false; failed: number };
+
+type Answer = 'works' | 'fails' | 'unknown';
+
+const WITNESSES = 5;
+const PICKED = 4 * WITNESSES;
+const LONGEST_SLEEP_MS = 3_000;
+const SLEEPS = 3;
+// These are the witness's own business, or that of another layer.
+const SAY_NOTHING = ['robots', 'blocked', 'opted-out', 'no-such-host', 'dns-failure', 'private-address'];
+
+export class Witnesses {
+  readonly #db: Db;
+  readonly #fetcher: Fetcher;
+  readonly #converter: Converter;
+  /** The latest success in each scope, which may not be stored yet, or be no personal site. */
+  readonly #latest = new LRUCache<string, Witness>({ max: 1_000, ttl: 60 * 60_000 });
+
+  constructor(db: Db, fetcher: Fetcher, converter: Converter) {
+    this.#db = db;
+    this.#fetcher = fetcher;
+    this.#converter = converter;
+  }
+
+  remember({ scope, layer }: OutageKey, { finding }: Point): void {
+    this.#latest.set(`${layer} ${scope}`, { url: finding.url, text: finding.page?.opening ?? null });
+  }
+
+  async ask(question: Question): Promise<Testimony> {
+    const witnesses = await this.#choose(question);
+    let failed = 0;
+    // The first is nearly always enough.
+    for (const asked of [witnesses.slice(0, 1), witnesses.slice(1)]) {
+      const answers = await Promise.all(asked.map((witness) => this.#hear(witness, question)));
+      if (answers.includes('works')) return { works: true };
+      failed += answers.filter((it) => it === 'fails').length;
+    }
+    return { works: false, failed };
+  }
+
+  async #choose({ scope, layer, suspects }: Question): Promise<Witness[]> {
+    const platform = scope.startsWith('*.') ? scope.slice(2) : undefined;
+    const stored = await pickWitnesses(this.#db, PICKED, OPENING_LENGTH, platform);
+    const latest = this.#latest.get(`${layer} ${scope}`);
+    const known = new Map([...stored, ...(latest ? [latest] : [])].map((it) => [it.url, it]));
+    for (const { finding } of suspects) known.delete(finding.url);
+
+    // A platform that is down says nothing of our network.
+    const platforms = new Set(suspects.map(({ host }) => platformScope(host)));
+    const isIndependent = ({ url }: Witness): boolean =>
+      scope !== ALL_SITES ||
+      platforms.size > 1 ||
+      suspects.length < FEW ||
+      !platforms.has(platformScope(new URL(url).hostname));
+    const witnesses = [...known.values()].filter(isIndependent);
+    return [...witnesses.slice(0, WITNESSES - 1), ...witnesses.slice(WITNESSES - 1).slice(-1)];
+  }
+
+  async #hear(witness: Witness, question: Question): Promise<Answer> {
+    const { scope, layer, needsPage } = question;
+    const entry = await this.#fetcher.lookUp(witness.url);
+    if (layer === 'name') return entry.at === undefined ? 'unknown' : entry.kind === 'resolved' ? 'works' : 'fails';
+    if (entry.kind !== 'resolved') return entry.kind === 'postponed' && entry.outage ? 'fails' : 'unknown';
+    if (scope.startsWith('@') && !entry.addresses.map(addressScope).includes(scope)) return 'unknown';
+
+    for (let sleeps = 0; ; sleeps++) {
+      const result = await (needsPage ? this.#readPage(witness, question) : this.#ping(witness));
+      if (typeof result === 'string') return result;
+      // No network stands between us and our own kernel's refusal.
+      if (result.kind === 'rejected' && result.reason === 'connection-refused' && entry.addresses.every(isLoopback))
+        return 'unknown';
+      if (result.kind !== 'postponed') return SAY_NOTHING.includes(result.reason) ? 'unknown' : 'fails';
+      if (result.outage) return 'fails';
+      if (result.delayMs > LONGEST_SLEEP_MS || sleeps === SLEEPS)
+        return this.#isHeld(witness, scope) ? 'fails' : 'unknown';
+      await sleep(result.delayMs);
+    }
+  }
+
+  /** The whole platform or address has told us to stay away. */
+  #isHeld({ url }: Witness, scope: string): boolean {
+    return this.#fetcher.cooldowns(url, scope.slice(1)).some(({ name }) => name === scope);
+  }
+
+  async #ping({ url }: Witness): Promise<Answer | Setback> {
+    const reply = await this.#fetcher.ping(url);
+    return reply.kind === 'reply' ? (passingTrouble(reply) ?? 'works') : reply;
+  }
+
+  async #readPage({ url, text }: Witness, { suspects }: Question): Promise<Answer | Setback> {
+    const fetched = await this.#fetcher.fetch(url, { exact: true, afresh: true, urgent: true });
+    if (fetched.kind !== 'fetched') return fetched;
+    const result = await this.#converter.convert(fetched.response, fetched.body);
+    if (result.kind !== 'page') return 'fails';
+    const opening = result.page.text.slice(0, OPENING_LENGTH);
+    if (text && changeBetween(text, opening) < MUCH_CHANGE) return 'works';
+    const isTheSuspect = suspects.some(({ finding }) => finding.page?.opening === opening);
+    return !isTheSuspect && shippedModel().score(result.page) >= 0.5 ? 'works' : 'fails';
+  }
+}

@@ -1,0 +1,94 @@
+import type { Traffic } from './traffic.ts';
+import type { Departure, Window } from './window.ts';
+
+export type Ending = 'answered' | 'timed-out' | 'failed';
+
+// Less than any link carries, and more than hundreds of dripping servers send.
+const IDLE_BYTES_A_SECOND = 4_096;
+const TYPICAL_PAGE_BYTES = 64 * 1024;
+// A request needs several turns of the event loop, so at this delay they add up to much of its deadline.
+const LONGEST_LOOP_DELAY_MS = 500;
+// When no request gets any answer, the link may be too full to finish a handshake. This many tells that from dead hosts.
+const TRIAL_WINDOW = 16;
+const DEADLINES_BETWEEN_TRIALS = 6;
+const DEADLINES_OF_A_BASELINE = 12;
+
+/**
+ * Sizes the window of requests, and tells a timeout that our own link or CPU caused from one that the site did. Hosts
+ * that hang are common, so a timeout alone shrinks nothing: the other requests must have been slow too.
+ */
+export class Congestion {
+  readonly #window: Window;
+  readonly #deadlineMs: number;
+  #congestedAt = -1;
+  #answeredAt = -1;
+  #nextTrialAt = 0;
+  /** A wait that a smaller window did not shorten, so it is the sites' own. */
+  #baseline = { waitMs: 0, until: 0 };
+  /** The latest cut for a slow link, until it has been seen whether it helped. */
+  #cut: { at: number; capacity: number; bytesPerSecond: number; answersOverTimeouts: number } | undefined;
+
+  constructor(window: Window, deadlineMs: number) {
+    this.#window = window;
+    this.#deadlineMs = deadlineMs;
+  }
+
+  /** Takes note of a request that has ended. True if it timed out through no fault of its site. */
+  observe(departure: Departure, ending: Ending, traffic: Traffic): boolean {
+    const now = performance.now();
+    this.#reviewCut(ending, traffic, now);
+    const fullness = this.#fullness(traffic, now);
+    const isLoopSlow = traffic.loopDelayMs > LONGEST_LOOP_DELAY_MS;
+    const isCongested = fullness > 1 || isLoopSlow;
+    if (isCongested) this.#congestedAt = now;
+    if (ending === 'answered') this.#answeredAt = now;
+    this.#window.grow(isCongested ? 'not' : fullness > 0.5 ? 'slowly' : 'quickly');
+
+    // A request that had the link to itself cannot be helped.
+    if (ending !== 'timed-out' || Math.max(departure.inFlight, this.#window.running) === 1) return false;
+    if (this.#congestedAt < departure.at) {
+      this.#tryFewer(departure, now);
+      return false;
+    }
+    if (fullness > 1) this.#cutToLink(departure, traffic, now);
+    else this.#window.cut(departure);
+    return true;
+  }
+
+  /** Above 1, replies take so long that larger pages will miss their deadline. */
+  #fullness({ bytesPerSecond, waitMs }: Traffic, now: number): number {
+    if (bytesPerSecond < IDLE_BYTES_A_SECOND) return 0;
+    const baselineMs = now < this.#baseline.until ? this.#baseline.waitMs : 0;
+    return (waitMs - baselineMs) / ((this.#deadlineMs - baselineMs) / 4);
+  }
+
+  #cutToLink(departure: Departure, { bytesPerSecond }: Traffic, now: number): void {
+    const { capacity } = this.#window;
+    // Little's law: as many pages as the link delivers in a quarter of the deadline.
+    const fits = (bytesPerSecond * (this.#deadlineMs / 4_000)) / TYPICAL_PAGE_BYTES;
+    if (!this.#window.cut(departure, Math.max(fits, TRIAL_WINDOW))) return;
+    this.#cut = { at: now, capacity, bytesPerSecond, answersOverTimeouts: 0 };
+  }
+
+  /** A full link carries as much for fewer requests. If throughput fell with the window, the sites are just slow. */
+  #reviewCut(ending: Ending, { bytesPerSecond, waitMs }: Traffic, now: number): void {
+    const cut = this.#cut;
+    if (!cut) return;
+    const age = (now - cut.at) / this.#deadlineMs;
+    if (age > 0.5 && ending !== 'failed') cut.answersOverTimeouts += ending === 'answered' ? 1 : -1;
+    if (age < 1) return;
+    this.#cut = undefined;
+    if (bytesPerSecond > cut.bytesPerSecond * 0.7 || cut.answersOverTimeouts <= 0) return;
+    this.#baseline = {
+      waitMs: Math.min(waitMs, this.#deadlineMs * 0.9),
+      until: now + DEADLINES_OF_A_BASELINE * this.#deadlineMs,
+    };
+    this.#window.capacity = cut.capacity;
+  }
+
+  #tryFewer(departure: Departure, now: number): void {
+    if (this.#answeredAt >= departure.at || now < this.#nextTrialAt || this.#window.running <= 2 * TRIAL_WINDOW) return;
+    this.#nextTrialAt = now + DEADLINES_BETWEEN_TRIALS * this.#deadlineMs;
+    this.#window.cut(departure, TRIAL_WINDOW);
+  }
+}

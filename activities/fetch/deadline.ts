@@ -1,0 +1,40 @@
+/** The time that a request has. It stands still while the request waits for us. */
+export class Deadline {
+  hasPassed = false;
+  /** What to do when it passes. */
+  onPass = (): void => {};
+  readonly #limitMs: number;
+  #began = performance.now();
+  #pausedAt: number | undefined;
+  #timer: NodeJS.Timeout;
+
+  constructor(limitMs: number) {
+    this.#limitMs = limitMs;
+    this.#timer = this.#arm();
+  }
+
+  get elapsedMs(): number {
+    return (this.#pausedAt ?? performance.now()) - this.#began;
+  }
+
+  pause(): void {
+    clearTimeout(this.#timer);
+    this.#pausedAt ??= performance.now();
+  }
+
+  resume(): void {
+    this.#began = performance.now() - this.elapsedMs;
+    this.#pausedAt = undefined;
+    this.#timer = this.#arm();
+  }
+
+  #arm(): NodeJS.Timeout {
+    return setTimeout(
+      () => {
+        this.hasPassed = true;
+        this.onPass();
+      },
+      Math.max(this.#limitMs - this.elapsedMs, 0),
+    );
+  }
+}

@@ -1,0 +1,73 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Hold } from '../../db/batches.ts';
+import type { Db } from '../../db/database.ts';
+import { advance, type Cooldown, MAX_PAYLOAD_BYTES, type Move, saveCooldowns } from '../../db/work.ts';
+import type { Notes } from '../notes.ts';
+import { chunksByWeight } from '../runtime/chunks.ts';
+import type { Backlog } from './body-budget.ts';
+
+// A crash loses what has not been saved, and each save is one statement.
+const SAVE_EVERY_MS = 500;
+
+const bytesOf = ({ payload }: Move<Notes>): number => payload?.length ?? 0;
+
+/** Collects a batch's fetched rows, and writes them a few megabytes at a time. */
+export class Saver {
+  readonly #db: Db;
+  readonly #hold: Hold;
+  readonly #backlog: Backlog;
+  readonly #moves: Move<Notes>[] = [];
+  readonly #cooldowns: Cooldown[] = [];
+  #unsavedBytes = 0;
+  #isClosed = false;
+  #hurry = (): void => {};
+
+  constructor(db: Db, hold: Hold, backlog: Backlog) {
+    this.#db = db;
+    this.#hold = hold;
+    this.#backlog = backlog;
+  }
+
+  add(move: Move<Notes>): void {
+    if (this.#isClosed) return;
+    this.#moves.push(move);
+    this.#count(bytesOf(move));
+    if (this.#isPressing) this.#hurry();
+  }
+
+  addCooldowns(cooldowns: Cooldown[]): void {
+    this.#cooldowns.push(...cooldowns);
+  }
+
+  /** Resolves when it is time to save. */
+  async due(): Promise<void> {
+    if (this.#isPressing) return;
+    const { promise, resolve } = Promise.withResolvers<void>();
+    this.#hurry = resolve;
+    await Promise.race([promise, sleep(SAVE_EVERY_MS)]);
+  }
+
+  async save(): Promise<void> {
+    const chunks = chunksByWeight(this.#moves.splice(0), bytesOf, MAX_PAYLOAD_BYTES);
+    await saveCooldowns(this.#db, this.#cooldowns.splice(0));
+    for (let chunk = chunks.shift(); chunk; chunk = chunks.shift()) {
+      await advance(this.#db, this.#hold, 'claimed', chunk);
+      this.#count(-chunk.reduce((sum, move) => sum + bytesOf(move), 0));
+    }
+  }
+
+  /** Drops what is left, and whatever still arrives. */
+  close(): void {
+    this.#isClosed = true;
+    this.#count(-this.#unsavedBytes);
+  }
+
+  get #isPressing(): boolean {
+    return this.#unsavedBytes > MAX_PAYLOAD_BYTES;
+  }
+
+  #count(bytes: number): void {
+    this.#unsavedBytes += bytes;
+    this.#backlog.add(bytes);
+  }
+}

@@ -1,0 +1,44 @@
+// Measures the fetch thread's recent traffic, from which the main thread tells congestion.
+
+/** Averages over the last few seconds. */
+export interface Traffic {
+  bytesPerSecond: number;
+  /** How long its request had been out when a byte arrived. Hosts that hang or drip send too few to count. */
+  waitMs: number;
+  /** How late the thread's timers run. */
+  loopDelayMs: number;
+}
+
+const TICK_MS = 100;
+const MEMORY_MS = 2_000;
+
+const sums = { bytes: 0, byteMs: 0, loopDelayMs: 0 };
+let tickedAt = performance.now();
+
+/** Counts bytes that have arrived for a request which has been out for `ageMs`. */
+export function countBytes(bytes: number, ageMs: number): void {
+  sums.bytes += bytes;
+  sums.byteMs += bytes * ageMs;
+}
+
+export function startMeasuring(): void {
+  tickedAt = performance.now();
+  setInterval(tick, TICK_MS).unref();
+}
+
+export function readTraffic(): Traffic {
+  // After a stall, a request's deadline may fire before the ticker does.
+  if (performance.now() - tickedAt > TICK_MS) tick();
+  const { bytes, byteMs, loopDelayMs } = sums;
+  return { bytesPerSecond: (bytes * 1000) / MEMORY_MS, waitMs: bytes > 0 ? byteMs / bytes : 0, loopDelayMs };
+}
+
+function tick(): void {
+  const now = performance.now();
+  const elapsedMs = now - tickedAt;
+  const kept = Math.exp(-elapsedMs / MEMORY_MS);
+  tickedAt = now;
+  sums.bytes *= kept;
+  sums.byteMs *= kept;
+  sums.loopDelayMs = sums.loopDelayMs * kept + Math.max(elapsedMs - TICK_MS, 0) * (1 - kept);
+}
