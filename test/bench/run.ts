@@ -2,6 +2,7 @@ import { cpus, totalmem } from 'node:os';
 import { Argument, Command, Option } from 'commander';
 import { faults } from './scenarios/faults.ts';
 import { hanging } from './scenarios/hanging.ts';
+import { heavy } from './scenarios/heavy.ts';
 import { importSites, load, move } from './scenarios/lists.ts';
 import { CONTENDERS, peers } from './scenarios/peers.ts';
 import { platform } from './scenarios/platform.ts';
@@ -10,7 +11,7 @@ import { scale } from './scenarios/scale.ts';
 import { search } from './scenarios/search.ts';
 import { similar } from './scenarios/similar.ts';
 
-const SCENARIOS = { peers, hanging, platform, scale, load, import: importSites, move, random, search, similar, faults };
+const SCENARIOS = { peers, hanging, heavy, platform, scale, load, import: importSites, move, random, search, similar, faults };
 
 const addSetting = (text: string, earlier = {}) => ({ ...earlier, ...Object.fromEntries([text.split(/=(.*)/s, 2)]) });
 
@@ -22,6 +23,7 @@ await new Command('npm run bench --')
   .option('--latency <ms>', 'how long each request takes in `hanging`', Number, 100)
   .option('--set <name=value>', 'a setting for the crawler', addSetting)
   .option('--seed <number>', 'the list and the moments of `faults`', Number)
+  .option('--match <text>', 'only those parts of `faults` whose names hold it')
   .action(async (scenario, options) => {
     const memory = `${Math.round(totalmem() / 2 ** 30)} GiB`;
     console.log(`${cpus().length} cores of ${cpus()[0].model}, ${memory}, Node ${process.versions.node}`);
