@@ -53,7 +53,7 @@ export async function noteOutage(db: Db, crawlId: number, sighting: Sighting): P
     on conflict (crawl_id, scope, layer) do update set
       symptom = excluded.symptom, confirmed = o.confirmed or excluded.confirmed,
       gives_up_at = greatest(o.gives_up_at, least(${afterItsStart(longestMs)},
-        greatest(${afterItsStart(patienceMs)}, ${extensionMs > 0 ? inMs(extensionMs) : null}::timestamptz)))
+        greatest(${afterItsStart(patienceMs)}, ${extensionMs > 0 ? inMs(extensionMs) : sql`null`})))
     returning ${COLUMNS}`.execute(db);
   return rows[0] as Outage;
 }

@@ -11,6 +11,8 @@ const LONGEST_LOOP_DELAY_MS = 500;
 // When no request gets any answer, the link may be too full to finish a handshake. This many tells that from dead hosts.
 const TRIAL_WINDOW = 16;
 const DEADLINES_BETWEEN_TRIALS = 6;
+const DEADLINES_OF_A_REVIEW = 3;
+const ANSWERS_OF_A_REVIEW = 3;
 const DEADLINES_OF_A_BASELINE = 12;
 
 /**
@@ -26,7 +28,7 @@ export class Congestion {
   /** A wait that a smaller window did not shorten, so it is the sites' own. */
   #baseline = { waitMs: 0, until: 0 };
   /** The latest cut for a slow link, until it has been seen whether it helped. */
-  #cut: { at: number; capacity: number; bytesPerSecond: number; answersOverTimeouts: number } | undefined;
+  #cut: { at: number; capacity: number; throughput: number; answersOverTimeouts: number } | undefined;
 
   constructor(window: Window, deadlineMs: number) {
     this.#window = window;
@@ -36,7 +38,7 @@ export class Congestion {
   /** Takes note of a request that has ended. True if it timed out through no fault of its site. */
   observe(departure: Departure, ending: Ending, traffic: Traffic): boolean {
     const now = performance.now();
-    this.#reviewCut(ending, traffic, now);
+    this.#reviewCut(departure, ending, traffic, now);
     const fullness = this.#fullness(traffic, now);
     const isLoopSlow = traffic.loopDelayMs > LONGEST_LOOP_DELAY_MS;
     const isCongested = fullness > 1 || isLoopSlow;
@@ -62,25 +64,26 @@ export class Congestion {
     return (waitMs - baselineMs) / ((this.#deadlineMs - baselineMs) / 4);
   }
 
-  #cutToLink(departure: Departure, { bytesPerSecond }: Traffic, now: number): void {
+  #cutToLink(departure: Departure, { throughput }: Traffic, now: number): void {
     const { capacity } = this.#window;
     // Little's law: as many pages as the link delivers in a quarter of the deadline.
-    const fits = (bytesPerSecond * (this.#deadlineMs / 4_000)) / TYPICAL_PAGE_BYTES;
+    const fits = (throughput * (this.#deadlineMs / 4_000)) / TYPICAL_PAGE_BYTES;
     if (!this.#window.cut(departure, Math.max(fits, TRIAL_WINDOW))) return;
-    this.#cut = { at: now, capacity, bytesPerSecond, answersOverTimeouts: 0 };
+    this.#cut = { at: now, capacity, throughput, answersOverTimeouts: 0 };
   }
 
   /** A full link carries as much for fewer requests. If throughput fell with the window, the sites are just slow. */
-  #reviewCut(ending: Ending, { bytesPerSecond, waitMs }: Traffic, now: number): void {
+  #reviewCut(departure: Departure, ending: Ending, traffic: Traffic, now: number): void {
     const cut = this.#cut;
-    if (!cut) return;
-    const age = (now - cut.at) / this.#deadlineMs;
-    if (age > 0.5 && ending !== 'failed') cut.answersOverTimeouts += ending === 'answered' ? 1 : -1;
-    if (age < 1) return;
+    if (!cut || departure.at < cut.at || ending === 'failed') return;
+    cut.answersOverTimeouts += ending === 'answered' ? 1 : -1;
+    const isTelling =
+      now - departure.at > this.#deadlineMs / 4 && now - cut.at < DEADLINES_OF_A_REVIEW * this.#deadlineMs;
+    const hasFallen = traffic.throughput < cut.throughput * 0.7 && this.#fullness(traffic, now) > 1;
+    if (!isTelling || !hasFallen || cut.answersOverTimeouts < ANSWERS_OF_A_REVIEW) return;
     this.#cut = undefined;
-    if (bytesPerSecond > cut.bytesPerSecond * 0.7 || cut.answersOverTimeouts <= 0) return;
     this.#baseline = {
-      waitMs: Math.min(waitMs, this.#deadlineMs * 0.9),
+      waitMs: Math.min(traffic.waitMs, this.#deadlineMs * 0.9),
       until: now + DEADLINES_OF_A_BASELINE * this.#deadlineMs,
     };
     this.#window.capacity = cut.capacity;

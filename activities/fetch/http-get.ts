@@ -10,7 +10,7 @@ import { postponed, type Reply, type Setback } from './results.ts';
 import { MAX_ROBOTS_BYTES } from './robots-rules.ts';
 import { MalformedReply, type Response } from './sloppy-reply.ts';
 import { CertificateError } from './tls.ts';
-import { readTraffic, type Traffic } from './traffic.ts';
+import { type Traffic, watchTraffic } from './traffic.ts';
 
 export interface GetRequest {
   url: string;
@@ -54,6 +54,7 @@ const KEPT_HEADERS = [
 /** One GET, following no redirect, under one deadline. */
 export async function httpGet(request: GetRequest, backlog = new Backlog()): Promise<GetResult> {
   const url = new URL(request.url);
+  const readTraffic = watchTraffic();
   const deadline = new Deadline(request.timeoutMs);
   const connect = (): Connection => new Connection(url, request.addresses, request.chain);
   const attempt = (connection: Connection, method: Method): Promise<Exchanged> =>

@@ -10,7 +10,8 @@ const RESOLVER_DOWN = 'The DNS resolver is not answering; check the network and 
 
 // dnsmasq, in home routers and Pi-hole, refuses past 150 at once, and the household needs some of those.
 const MOST_AT_ONCE = 100;
-const TRIES = 4;
+// Enough for the window to be halved down to a few.
+const TRIES = 6;
 // A resolver that is only full has answered some of its queries by then.
 const DOWN_AFTER_MS = 3_000;
 const PROBE_AGAIN_MS = 500;
@@ -23,6 +24,7 @@ export class Lookups {
   readonly #nameServers: Pick<NameServers, 'resolve'>;
   readonly #window: Window;
   #answeredAt = -1;
+  #refusal = { name: '', at: -1 };
   #downUntil = 0;
   #examination: Promise<Health> | undefined;
 
@@ -33,14 +35,14 @@ export class Lookups {
 
   async resolve(name: string, urgent: boolean): Promise<Lookup> {
     for (let tries = 0; tries < TRIES; tries++) {
-      const lookup = await this.#window.run(() => this.#try(name, tries === 0), urgent || tries > 0);
+      const lookup = await this.#window.run(() => this.#try(name, tries === TRIES - 1), urgent || tries > 0);
       if (lookup) return lookup;
     }
     return postponed(OUTAGE_MS);
   }
 
   /** Gives nothing if the resolver was overloaded. */
-  async #try(name: string, isFirst: boolean): Promise<Lookup | undefined> {
+  async #try(name: string, isLast: boolean): Promise<Lookup | undefined> {
     if (performance.now() < this.#downUntil) return postponed(OUTAGE_MS, RESOLVER_DOWN);
     const departure: Departure = this.#window.depart();
     const resolution = await this.#ask(name);
@@ -49,14 +51,18 @@ export class Lookups {
       return resolution;
     }
 
+    // A full resolver refuses one name after another. A name whose own servers refuse it shrinks nothing.
+    const isRefused = resolution.detail === 'EREFUSED';
+    const isOneOfMany = isRefused && this.#refusal.name !== name && this.#refusal.at >= departure.at;
+    if (isRefused) this.#refusal = { name, at: performance.now() };
     this.#examination ??= this.#examine(name).finally(() => {
       this.#examination = undefined;
     });
     const health = await this.#examination;
     if (health === 'down') return postponed(OUTAGE_MS, RESOLVER_DOWN);
-    // A full resolver may have had a place free for the probe, so a first refusal is not believed either.
-    if (health === 'well' && !(isFirst && resolution.detail === 'EREFUSED')) return resolution;
-    this.#window.cut(departure);
+    if (health === 'overloaded' || isOneOfMany) this.#window.cut(departure);
+    // The probe may have found a place free, so a refusal is believed only when it has been repeated.
+    else if (!isRefused || isLast) return resolution;
     return undefined;
   }
 

@@ -1,7 +1,9 @@
 // Measures the fetch thread's recent traffic, from which the main thread tells congestion.
 
-/** Averages over the last few seconds. */
+/** All requests' traffic, as one of them saw it. The last three are averages over the few seconds before it ended. */
 export interface Traffic {
+  /** Bytes a second, for as long as it was out. */
+  throughput: number;
   bytesPerSecond: number;
   /** How long its request had been out when a byte arrived. Hosts that hang or drip send too few to count. */
   waitMs: number;
@@ -13,10 +15,12 @@ const TICK_MS = 100;
 const MEMORY_MS = 2_000;
 
 const sums = { bytes: 0, byteMs: 0, loopDelayMs: 0 };
+let totalBytes = 0;
 let tickedAt = performance.now();
 
 /** Counts bytes that have arrived for a request which has been out for `ageMs`. */
 export function countBytes(bytes: number, ageMs: number): void {
+  totalBytes += bytes;
   sums.bytes += bytes;
   sums.byteMs += bytes * ageMs;
 }
@@ -26,11 +30,21 @@ export function startMeasuring(): void {
   setInterval(tick, TICK_MS).unref();
 }
 
-export function readTraffic(): Traffic {
-  // After a stall, a request's deadline may fire before the ticker does.
-  if (performance.now() - tickedAt > TICK_MS) tick();
-  const { bytes, byteMs, loopDelayMs } = sums;
-  return { bytesPerSecond: (bytes * 1000) / MEMORY_MS, waitMs: bytes > 0 ? byteMs / bytes : 0, loopDelayMs };
+/** Call it as a request begins, and what it returns as the request ends. */
+export function watchTraffic(): () => Traffic {
+  const [began, bytesBefore] = [performance.now(), totalBytes];
+  return () => {
+    const now = performance.now();
+    // After a stall, a request's deadline may fire before the ticker does.
+    if (now - tickedAt > TICK_MS) tick();
+    const { bytes, byteMs, loopDelayMs } = sums;
+    return {
+      throughput: ((totalBytes - bytesBefore) * 1000) / (now - began),
+      bytesPerSecond: (bytes * 1000) / MEMORY_MS,
+      waitMs: bytes > 0 ? byteMs / bytes : 0,
+      loopDelayMs,
+    };
+  };
 }
 
 function tick(): void {

@@ -11,7 +11,20 @@ import { scale } from './scenarios/scale.ts';
 import { search } from './scenarios/search.ts';
 import { similar } from './scenarios/similar.ts';
 
-const SCENARIOS = { peers, hanging, heavy, platform, scale, load, import: importSites, move, random, search, similar, faults };
+const SCENARIOS = {
+  peers,
+  hanging,
+  heavy,
+  platform,
+  scale,
+  load,
+  import: importSites,
+  move,
+  random,
+  search,
+  similar,
+  faults,
+};
 
 const addSetting = (text: string, earlier = {}) => ({ ...earlier, ...Object.fromEntries([text.split(/=(.*)/s, 2)]) });
 

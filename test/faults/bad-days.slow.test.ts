@@ -33,12 +33,18 @@ test('a list that is all dead ends with its true reasons, on a new index and on 
   await once(closed, 'listening');
   const { port } = closed.address() as AddressInfo;
   closed.close();
-  web.fault = (host, _, response) => /^[gb]/.test(host) && response.writeHead(host.startsWith('gone') ? 404 : 503).end();
+  web.fault = (host, _, response) =>
+    /^[gb]/.test(host) && response.writeHead(host.startsWith('gone') ? 404 : 503).end();
   const rejections = async (urls: string[]) => (await (await start(urls)).result()).rejected;
 
   for (const round of ['', 'x']) {
     const refusing = web.urls(`refusing${round}#`, 5).map((url) => url.replace(/:\d+/, `:${port}`));
-    const lists = [refusing, web.urls(`dead#${round}`, 30), web.urls(`gone${round}#`, 30), web.urls(`broken${round}#`, 30)];
+    const lists = [
+      refusing,
+      web.urls(`dead#${round}`, 30),
+      web.urls(`gone${round}#`, 30),
+      web.urls(`broken${round}#`, 30),
+    ];
     expect(await Promise.all(lists.map(rejections))).toEqual([
       { 'connection-refused': 5 },
       { 'no-such-host': 30 },

@@ -25,7 +25,8 @@ export async function beginDay(cleanup: AsyncDisposableStack, web: FickleWeb, { 
     (it) => it.dispose(),
   );
   const up = await homescroll.up();
-  const start = (urls: string[]) => up.startCrawl({ source: 'file', path: homescroll.write(`${crypto.randomUUID()}.txt`, urls) });
+  const start = (urls: string[]) =>
+    up.startCrawl({ source: 'file', path: homescroll.write(`${crypto.randomUUID()}.txt`, urls) });
   const stored = async () => (await homescroll.query('select url from sites')).map(({ url }) => url).sort();
 
   /** Crawls `urls`, calls `mend` after `seconds` (or once the crawl waits), and insists that every one is stored. */
@@ -55,7 +56,15 @@ export async function beginDay(cleanup: AsyncDisposableStack, web: FickleWeb, { 
     assert(!isBroken, 'The crawl ended before the fault did.');
     return { sites: accepted, seconds: Math.round((performance.now() - began) / 1000), messages: [...messages] };
   }
-  return { web, homescroll, up, start, stored, crawl, size: (full: number, small: number) => (isFullSize ? full : small) };
+  return {
+    web,
+    homescroll,
+    up,
+    start,
+    stored,
+    crawl,
+    size: (full: number, small: number) => (isFullSize ? full : small),
+  };
 }
 
 const day =
@@ -92,7 +101,8 @@ export const BAD_DAYS = {
 
   'HTTPS is cut off for 30 s while HTTP answers': day(
     ({ web, crawl, size }) => {
-      web.beforeHandshake = (socket) => socket.resume().end('HTTP/1.1 400 Bad Request\r\n\r\n').destroySoon() ?? sleep(50);
+      web.beforeHandshake = (socket) =>
+        socket.resume().end('HTTP/1.1 400 Bad Request\r\n\r\n').destroySoon() ?? sleep(50);
       return crawl(web.urls('site#', size(200, 20)), 30, () => {
         web.beforeHandshake = () => {};
       });

@@ -44,7 +44,14 @@ export async function startDnsmasq(upstream: string) {
   await once(spare.bind(0, '127.0.0.1'), 'listening');
   const { port } = spare.address();
   spare.close();
-  const flags = ['no-daemon', 'conf-file=/dev/null', 'no-resolv', 'no-hosts', 'bind-interfaces', 'listen-address=127.0.0.1'];
+  const flags = [
+    'no-daemon',
+    'conf-file=/dev/null',
+    'no-resolv',
+    'no-hosts',
+    'bind-interfaces',
+    'listen-address=127.0.0.1',
+  ];
   const args = [...flags, `port=${port}`, `server=${upstream.replace(':', '#')}`].map((flag) => `--${flag}`);
   const child = spawn('dnsmasq', args, { stdio: 'ignore' });
   await once(child, 'spawn').catch((cause) => {
@@ -52,6 +59,7 @@ export async function startDnsmasq(upstream: string) {
   });
   const resolver = new Resolver({ timeout: 1_000, tries: 1 });
   resolver.setServers([`127.0.0.1:${port}`]);
-  for (let tries = 0; tries < 50 && !(await resolver.resolve4('site0.home.arpa').catch(() => false)); tries++) await sleep(100);
+  for (let tries = 0; tries < 50 && !(await resolver.resolve4('site0.home.arpa').catch(() => false)); tries++)
+    await sleep(100);
   return { server: `127.0.0.1:${port}`, [Symbol.dispose]: () => void child.kill() };
 }

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { parseNetwork } from '../../activities/fetch/address-policy.ts';
 import { Fetcher } from '../../activities/fetch/fetcher.ts';
+import { startForwarder } from '../faults/resolvers.ts';
 import { html, mostAtOnce, startWeb, type Web } from '../support/web.ts';
 
 let web: Web;
@@ -12,12 +13,12 @@ beforeEach(async () => {
 });
 afterEach(() => web.close());
 
-function createFetcher({ limits = {}, allow = ['127.0.0.1'], deadlineMs = 30_000 } = {}) {
+function createFetcher({ limits = {}, allow = ['127.0.0.1'], deadlineMs = 30_000, dns = web.dns.server } = {}) {
   const fetcher = new Fetcher({
     userAgent: 'homescroll-test',
     deadlineMs,
     limits: { total: 300, perHost: 4, perPlatform: 16, perAddress: 300, ...limits },
-    dnsServers: [web.dns.server],
+    dnsServers: [dns],
     allowedNetworks: allow.map(parseNetwork),
   });
   onTestFinished(() => fetcher.close());
@@ -75,6 +76,18 @@ describe('limits', () => {
     expect(fetcher.cooldowns(fourth)).toMatchObject([{ name: '*.platform.test' }]);
     expect(web.pageRequests()).toHaveLength(3);
     expect(await fetcher.fetch(web.url('elsewhere'))).toMatchObject({ kind: 'fetched' });
+  });
+
+  test("a third domain's 429 holds their address, and no other", async () => {
+    web.dns.answer = (name) => [name.includes('elsewhere') ? '127.0.0.2' : '127.0.0.1'];
+    const fetcher = createFetcher({ allow: ['127.0.0.0/8'] });
+    for (const url of web.urls('site', 3)) {
+      web.routes.set(new URL(url).hostname, (_, response) => response.writeHead(429, { 'retry-after': '120' }).end());
+      expect(await fetcher.fetch(url)).toMatchObject({ reason: 'rate-limited' });
+    }
+    expect(await fetcher.fetch(web.url('fourth'))).toMatchObject({ kind: 'postponed' });
+    expect(fetcher.cooldowns(web.url('fourth'), '127.0.0.1')).toMatchObject([{ name: '@127.0.0.1' }]);
+    expect(await fetcher.fetch(web.url('elsewhere'))).toMatchObject({ reason: 'connection-refused' });
   });
 
   test('the redirects of one visit are not held to its Crawl-delay', async () => {
@@ -146,11 +159,56 @@ describe('whose fault a DNS failure is', () => {
     expect(await createFetcher().all(web.urls('site', 3))).toMatchObject([OUTAGE, OUTAGE, OUTAGE]);
   });
 
-  test('ours, when names that existed are denied too', async () => {
-    const fetcher = createFetcher();
-    await fetcher.all(web.urls('site', 3));
-    expect(await fetcher.fetch(web.url('dead'))).toMatchObject({ reason: 'no-such-host' });
-    web.dns.answer = () => 'nxdomain';
-    expect(await fetcher.fetch(web.url('another'))).toMatchObject(OUTAGE);
+  test("nobody's, when the resolver is only full", async () => {
+    using forwarder = await startForwarder(web.dns.server, 50, 10);
+    expect(kinds(await createFetcher({ dns: forwarder.server }).all(web.urls('site', 60)))).toEqual(['fetched']);
+    expect(forwarder.refused).toBeGreaterThan(0);
   });
+});
+
+test('a later visit is not answered by an earlier denial, address or refusal', async () => {
+  const fetcher = createFetcher({ allow: ['127.0.0.0/8'] });
+  const { answer } = web.dns;
+  for (const [wrong, reason] of [
+    ['nxdomain', 'no-such-host'],
+    [['127.0.0.2'], 'connection-refused'],
+  ]) {
+    web.dns.answer = () => wrong;
+    expect(await fetcher.fetch(web.url('one'))).toMatchObject({ reason });
+  }
+  web.dns.answer = answer;
+  web.routes.set('one.test/robots.txt', (_, response) => response.end('User-agent: *\nDisallow: /'));
+  expect(await fetcher.fetch(web.url('one'))).toMatchObject({ reason: 'robots' });
+  web.routes.clear();
+  expect(await fetcher.fetch(web.url('one'))).toMatchObject({ kind: 'fetched' });
+});
+
+test.for([
+  ['https://www.google.com/sorry/index?continue=x', 'rate-limited'],
+  ['https://www.google.de/sorry/', 'rate-limited'],
+  ['/rate-limited.html', 'rate-limited'],
+  ['/sorry', 'not-found'],
+])('a redirect to %s is %s', async ([location, reason]) => {
+  web.routes.set('one.test/', (_, response) => response.writeHead(302, { location }).end());
+  web.routes.set('one.test', (_, response) => response.writeHead(404).end());
+  expect(await createFetcher().fetch(web.url('one'))).toMatchObject({ reason });
+});
+
+test('while bodies wait to be saved, no page is asked for, and the wait costs no deadline', async () => {
+  const fetcher = createFetcher({ deadlineMs: 2_000 });
+  const [large, fullness] = [Buffer.alloc(1_000_000, ' '), 100_000_000];
+  web.routes.set('large.test', (_, response) => {
+    fetcher.backlog.add(fullness);
+    response.writeHead(200, { 'content-type': 'text/html' }).end(large);
+  });
+  let hasArrived = false;
+  const first = fetcher.fetch(web.url('large')).finally(() => {
+    hasArrived = true;
+  });
+  await expect.poll(() => fetcher.backlog.isFull).toBe(true);
+  const both = Promise.all([first, fetcher.fetch(web.url('next'))]);
+  await sleep(2_500);
+  expect([hasArrived, web.pageRequests('next')]).toEqual([false, []]);
+  fetcher.backlog.add(-fullness);
+  expect(await both).toMatchObject([{ body: { length: large.length } }, { kind: 'fetched' }]);
 });

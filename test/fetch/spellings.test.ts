@@ -5,12 +5,23 @@ import { deferred, rejected } from '../../activities/outcome.ts';
 
 const PAGE = { kind: 'fetched' };
 const UNREACHABLE = deferred('unreachable');
-const outcome = (answer: (url: URL) => { kind: string }) =>
-  trySpellings(new URL('https://ana.example/'), async (url) => answer(url));
+const outcome = (answer: (url: URL) => { kind: string }, willRetry = false) =>
+  trySpellings(new URL('https://ana.example/'), async (url) => answer(url), willRetry);
 
-test('HTTP is tried when port 443 stalls in the handshake', async () => {
-  const stalled = explainError({ code: 'ETIMEDOUT' }, { phase: 'handshaking', answered: false });
-  expect(await outcome(({ protocol }) => (protocol === 'http:' ? PAGE : stalled))).toBe(PAGE);
+test.for([
+  ['stalls in the handshake', explainError({ code: 'ETIMEDOUT' }, { phase: 'handshaking', answered: false })],
+  ['breaks off the handshake', explainError({ code: 'ECONNRESET' }, { phase: 'handshaking', answered: false })],
+  ['takes no connection', UNREACHABLE],
+])('when port 443 %s, HTTP is tried only on the last attempt', async ([, failure]) => {
+  const answer = ({ protocol }) => (protocol === 'http:' ? PAGE : failure);
+  expect(await outcome(answer, true)).toBe(failure);
+  expect(await outcome(answer, false)).toBe(PAGE);
+});
+
+test('when port 443 is closed, HTTP is tried at once', async () => {
+  expect(await outcome(({ protocol }) => (protocol === 'http:' ? PAGE : rejected('connection-refused')), true)).toBe(
+    PAGE,
+  );
 });
 
 test('www. is tried when the bare domain points nowhere, but its failure is not final', async () => {

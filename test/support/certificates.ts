@@ -6,11 +6,12 @@ import { join } from 'node:path';
 export function issueCertificate(
   folder: string,
   name: string,
-  { hosts, issuer }: { hosts?: string[]; issuer?: string } = {},
+  { hosts, issuer, issuerUrl }: { hosts?: string[]; issuer?: string; issuerUrl?: string } = {},
 ) {
   const extensions = hosts
     ? ['basicConstraints=CA:FALSE', `subjectAltName=${hosts.map((host) => `DNS:${host}`).join(',')}`]
     : ['basicConstraints=critical,CA:TRUE'];
+  if (issuerUrl) extensions.push(`authorityInfoAccess=caIssuers;URI:${issuerUrl}`);
   execFileSync(
     'openssl',
     [

@@ -13,7 +13,9 @@ export async function heavy({ size = 3_000, set }) {
   await using cleanup = new AsyncDisposableStack();
   const web = cleanup.use(await startFickleWeb());
   const post = (n: number) =>
-    `<p>I wrote about my ${range(20).map((it) => wordOf(n * 20 + it)).join(' ')} <a href="https://${wordOf(n)}.example/">here</a>.`;
+    `<p>I wrote about my ${range(20)
+      .map((it) => wordOf(n * 20 + it))
+      .join(' ')} <a href="https://${wordOf(n)}.example/">here</a>.`;
   const rest = Buffer.from(`${range(300).map(post).join('')}<img src="data:image/png;base64,`.padEnd(PAGE_BYTES, 'A'));
   web.fault = (host, { url }, response) => {
     if (url !== '/') return false;

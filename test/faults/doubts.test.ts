@@ -1,0 +1,161 @@
+// The review of a batch, with real outages in Postgres and witnesses that say what each test needs.
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { Breaker } from '../../activities/doubt/breaker.ts';
+import { Doubts } from '../../activities/doubt/doubts.ts';
+import { deferred, rejected } from '../../activities/outcome.ts';
+import { readOutages } from '../../db/outages.ts';
+import { seeded } from '../bench/words.ts';
+import { prose } from '../classify/prose.ts';
+import { migratedDatabase } from '../support/database.ts';
+
+const [WORKING, FAILING, NONE] = [{ works: true }, { works: false, failed: 3 }, { works: false, failed: 0 }];
+
+let database: Awaited<ReturnType<typeof migratedDatabase>>;
+let [crawls, sites] = [0, 0];
+beforeAll(async () => {
+  database = await migratedDatabase();
+});
+afterAll(() => database.close());
+
+const KINDS = {
+  live: (id) => ({ page: { opening: prose(`${id}`), isPersonal: true } }),
+  shop: (id) => ({ page: { opening: prose(`${id}`), isPersonal: false } }),
+  portal: (id) => ({ page: { opening: `Please log in to the hotel network, guest ${id}`, isPersonal: false } }),
+  copy: () => ({ page: { opening: 'Hello, I am your network', isPersonal: true } }),
+  gone: () => ({ failure: rejected('not-found') }),
+  hung: () => ({ failure: deferred('timeout') }),
+  broken: () => ({ failure: deferred('server-error') }),
+  limited: () => ({ failure: deferred('rate-limited') }),
+  dead: () => ({ failure: rejected('no-such-host'), contact: { address: undefined, sentAt: undefined } }),
+};
+
+function beginCrawl() {
+  const crawlId = ++crawls;
+  const asked = [];
+  return {
+    asked,
+    outages: () => readOutages(database.db, crawlId),
+    wait: (seconds: number) =>
+      database.query(
+        `update outages set began_at = began_at - $2::interval, gives_up_at = gives_up_at - $2::interval where crawl_id = $1`,
+        [crawlId, `${seconds} s`],
+      ),
+    /** Gives the ruling on each of `kinds`, which were visited in this order just now. */
+    async review(
+      kinds: string[],
+      testimony,
+      { doubt = null, host = (id) => `site${id}.test`, address = undefined, agoMs = 0 } = {},
+    ) {
+      const findings = kinds.map((kind, n) => {
+        const id = ++sites;
+        const at = Date.now() - agoMs + n / kinds.length;
+        const { contact, ...found } = KINDS[kind](id);
+        const where = { lookedUpAt: at, sentAt: at, address: address?.(kind) ?? `127.0.${id >> 8}.${id & 255}` };
+        return { id, url: `https://${host(id, kind)}/`, doubt, contact: { ...where, ...contact }, ...found };
+      });
+      const ask = async (question) => {
+        asked.push(question);
+        return typeof testimony === 'function' ? testimony(question) : testimony;
+      };
+      const doubts = new Doubts(database.db, { ask, remember() {} }, [10_000, 60_000]);
+      const { rulings } = await doubts.review(crawlId, findings);
+      return findings.map(({ id }) => {
+        const ruling = rulings.get(id) ?? 'stands';
+        return typeof ruling === 'string' ? ruling : ruling.doubt;
+      });
+    },
+  };
+}
+
+const times = (count: number, item: string) => Array(count).fill(item);
+const distinct = (items: string[]) => [...new Set(items)];
+
+test('the ordinary web is not doubted', async () => {
+  const random = seeded(1);
+  const shares = ['dead', 'dead', 'dead', 'gone', 'hung', 'portal', 'shop', 'shop', 'live', 'live'];
+  const { review, outages } = beginCrawl();
+  for (let batch = 0; batch < 5; batch++) {
+    const kinds = Array.from({ length: 1_000 }, () => shares[Math.floor(random() * shares.length)]);
+    const host = (id) => (id % 3 === 0 ? `user${id}.platform.test` : `site${id}.test`);
+    expect(distinct(await review(kinds, WORKING, { host }))).toEqual(['stands']);
+  }
+  expect(await outages()).toEqual([]);
+});
+
+test('a list of companies is not doubted, and troubles no witness', async () => {
+  const { review, asked } = beginCrawl();
+  expect(distinct(await review(times(100, 'shop'), NONE))).toEqual(['stands']);
+  expect(asked).toEqual([]);
+});
+
+test.for(['dead', 'gone', 'hung', 'portal', 'copy'])(
+  'a run that is %s, and already over, gets one more look',
+  async (kind) => {
+    const { review } = beginCrawl();
+    const kinds = ['live', ...times(30, kind), 'live'];
+    expect(await review(kinds, NONE)).toEqual(['stands', ...times(30, 'cleared'), 'stands']);
+    expect(distinct(await review(times(30, kind), WORKING, { doubt: 'cleared' }))).toEqual(['stands']);
+  },
+);
+
+test.for(['dead', 'gone', 'hung', 'portal', 'copy'])(
+  'with no witness, sites that are all %s are waited for, and then stand',
+  async (kind) => {
+    const { review, wait } = beginCrawl();
+    expect(distinct(await review(times(200, kind), NONE))).toEqual(['open']);
+    await wait(120);
+    expect(distinct(await review(times(2, kind), NONE, { doubt: 'open' }))).toEqual(['open']);
+    await wait(20);
+    expect(distinct(await review(times(200, kind), NONE, { doubt: 'open' }))).toEqual(['stands']);
+  },
+);
+
+test('with no witness, a few failures stand at once', async () => {
+  expect(distinct(await beginCrawl().review(times(4, 'dead'), NONE))).toEqual(['stands']);
+});
+
+test('what failed during an outage does not stand because it is reviewed afterwards', async () => {
+  const { review } = beginCrawl();
+  await review(times(10, 'dead'), NONE);
+  expect(await review(['live'], NONE, { agoMs: -50 })).toEqual(['stands']);
+  expect(await review(times(3, 'dead'), WORKING, { agoMs: 1_000 })).toEqual(times(3, 'cleared'));
+});
+
+test('while witnesses fail, a list is not used up, and what is given up is not blamed', async () => {
+  const { review, wait } = beginCrawl();
+  for (let hour = 0; hour < 3; hour++) {
+    expect(distinct(await review(times(20, 'hung'), FAILING))).toEqual(['open']);
+    await wait(3_600);
+  }
+  expect(distinct(await review(times(20, 'hung'), FAILING, { doubt: 'open' }))).toEqual(['inconclusive']);
+});
+
+test.for([
+  [
+    'platform',
+    { host: (id, kind) => (kind === 'broken' ? `user${id}.platform.test` : `site${id}.test`) },
+    '*.platform.test',
+  ],
+  ['address', { address: (kind) => (kind === 'broken' ? '127.9.9.9' : undefined) }, '@127.9.9.9'],
+])('a failing %s is doubted alone, and for at most an hour', async ([, where, scope]) => {
+  const { review, outages, wait } = beginCrawl();
+  const kinds = times(10, 'broken').flatMap((it) => [it, 'live']);
+  const testimony = (question) => (question.scope === 'all' ? WORKING : FAILING);
+  expect(await review(kinds, testimony, where)).toEqual(kinds.map((it) => (it === 'live' ? 'stands' : 'open')));
+  expect(await outages()).toMatchObject([{ scope, confirmed: true }]);
+  await wait(3_601);
+  expect(distinct(await review(kinds, testimony, where))).toEqual(['stands']);
+});
+
+test('a platform that is waited for gets five sites a batch, and none past those once its 429s have outlasted the wait', async () => {
+  const { review, outages, wait } = beginCrawl();
+  await review(times(10, 'limited'), NONE, { host: (id) => `user${id}.platform.test` });
+  const holds = async () => {
+    const breaker = new Breaker(await outages(), []);
+    const hosts = [...times(6, 'a.platform.test'), 'other.test'];
+    return hosts.map((host) => breaker.holdBack(host, '127.0.0.1')?.kind);
+  };
+  expect(await holds()).toEqual([...times(5, undefined), 'postponed', undefined]);
+  await wait(600);
+  expect(await holds()).toEqual([...times(5, undefined), 'rejected', undefined]);
+});
