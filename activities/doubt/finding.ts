@@ -12,7 +12,8 @@ export interface Finding {
   doubt: Doubt | null;
   contact: Contact;
   failure?: Failure;
-  page?: { opening: string; isPersonal: boolean };
+  /** It `mayStandIn` for the site if it came from another host, or from a server that answers every path with a page. */
+  page?: { opening: string; isPersonal: boolean; mayStandIn?: boolean };
   /** It was not tried, or leads on to another page, and so shows nothing. */
   isUnfinished?: boolean;
   /** Why it was not tried, if that concerns the whole crawl. */
@@ -31,7 +32,8 @@ export function findingOf(
   const finding = { id, url, doubt, contact };
   if (seen) {
     const opening = seen.page.text.slice(0, OPENING_LENGTH) || seen.page.title;
-    return { ...finding, page: { opening, isPersonal: seen.isPersonal } };
+    const mayStandIn = contact.robotsIsPage || new URL(response?.url ?? url).hostname !== new URL(url).hostname;
+    return { ...finding, page: { opening, isPersonal: seen.isPersonal, mayStandIn } };
   }
   if (response?.status === 304 || (response && !ending)) return finding;
   if (ending?.kind === 'postponed') return { ...finding, isUnfinished: true, outage: ending.outage };

@@ -83,22 +83,20 @@ function requests(members: Visited[], expectsIdentical: boolean): Point[] {
 }
 
 /**
- * A portal or a maintenance notice may name the site or the time, so a page that is not personal need only be like its
- * neighbour. Personal pages that share a theme are alike too, so those must be the very same.
+ * Pages that are the very same. A portal may also name the site or the time, so one that may stand in for its site need
+ * only be like the last such page.
  */
 function identicalPages(points: Point[], areExpected: boolean): Point[] {
-  const pages = points.filter(({ finding }) => finding.page);
-  const openingOf = ({ finding }: Point): string => finding.page?.opening ?? '';
-  const [personal, others] = [true, false].map((kind) =>
-    pages.filter((it) => it.finding.page?.isPersonal === kind),
-  ) as [Point[], Point[]];
+  const pages = points.flatMap((point) => (point.finding.page ? { point, ...point.finding.page } : []));
   // Alone, it shows nothing either way.
-  if (pages.length === 1) return areExpected ? pages : others;
+  if (pages.length === 1) return pages.filter(({ isPersonal }) => areExpected || !isPersonal).map(({ point }) => point);
 
-  const texts = others.map((it) => openingOf(it).replaceAll(it.host, ''));
+  const standIns = pages.filter(({ isPersonal, mayStandIn }) => mayStandIn && !isPersonal);
+  const texts = standIns.map(({ opening, point }) => opening.replaceAll(point.host, ''));
   const isLikeLast = texts.map((text, n) => n > 0 && changeBetween(texts[n - 1] as string, text) < MUCH_CHANGE);
-  const copies = [...Map.groupBy(personal, openingOf).values()].filter(
-    ({ length }) => length >= (areExpected ? 2 : FEW),
+  // A person's site may have a few addresses.
+  const copies = [...Map.groupBy(pages, ({ opening }) => opening).values()].filter(
+    (same) => same.length >= (areExpected || !same[0]?.isPersonal ? 2 : FEW),
   );
-  return [...others.filter((_, n) => isLikeLast[n] || isLikeLast[n + 1]), ...copies.flat()];
+  return [...standIns.filter((_, n) => isLikeLast[n] || isLikeLast[n + 1]), ...copies.flat()].map(({ point }) => point);
 }

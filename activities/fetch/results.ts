@@ -28,6 +28,8 @@ export interface Contact {
   address?: string;
   /** Its last request. */
   sentAt?: number;
+  /** A request for robots.txt was answered with a page, as a portal answers everything. */
+  robotsIsPage?: boolean;
   /** HTTPS failed, and the page came over plain HTTP. */
   lacksHttps?: boolean;
 }

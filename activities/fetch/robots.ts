@@ -1,14 +1,14 @@
 import { LRUCache } from 'lru-cache';
 import { rejected } from '../outcome.ts';
 import type { GuardedPool } from '../runtime/guarded-pool.ts';
-import { passingTrouble } from './judge-response.ts';
+import { mimeType, passingTrouble } from './judge-response.ts';
 import { followRedirects } from './redirects.ts';
 import type { Requester } from './requester.ts';
 import type { Setback } from './results.ts';
 import type { RobotsAdvice, RobotsFile } from './robots-rules.ts';
 import type { Visit } from './visit.ts';
 
-type Download = { kind: 'downloaded'; at: number; file?: RobotsFile };
+type Download = { kind: 'downloaded'; at: number; file?: RobotsFile; isPage?: boolean };
 
 const NO_RULES: RobotsAdvice = { kind: 'advice', allowed: true, crawlDelayMs: 0 };
 
@@ -36,6 +36,7 @@ export class Robots {
     const isStale = isOld && (visit.afresh || visit.forOwner);
     const download = (!isStale && cached) || (await this.#downloadOnce(url.origin, visit));
     if (download.kind !== 'downloaded') return download;
+    visit.contact.robotsIsPage ||= download.isPage;
     visit.forOwner?.hear(download.file, url);
     if (!download.file) return NO_RULES;
 
@@ -67,6 +68,7 @@ export class Robots {
       const isWall = trouble?.reason === 'bot-wall' && reply.status < 500;
       if (trouble && !isWall)
         return trouble.reason === 'server-error' ? { ...trouble, reason: 'robots-unavailable' } : trouble;
+      if (reply.body && mimeType(reply.headers)?.essence === 'text/html') download.isPage = true;
       if (reply.body) download.file = { body: reply.body, contentEncoding: reply.headers['content-encoding'] };
     } else {
       const redirectsToNowhere = reply.kind === 'rejected' && (reply.redirected || reply.reason === 'bad-redirect');

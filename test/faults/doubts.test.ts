@@ -19,8 +19,10 @@ afterAll(() => database.close());
 
 const KINDS = {
   live: (id) => ({ page: { opening: prose(`${id}`), isPersonal: true } }),
-  shop: (id) => ({ page: { opening: prose(`${id}`), isPersonal: false } }),
-  portal: (id) => ({ page: { opening: `Please log in to the hotel network, guest ${id}`, isPersonal: false } }),
+  shop: (id) => ({ page: { opening: `We help businesses get paid faster, at shop ${id}`, isPersonal: false } }),
+  portal: (id) => ({
+    page: { opening: `Please log in to the hotel network, guest ${id}`, isPersonal: false, mayStandIn: true },
+  }),
   copy: () => ({ page: { opening: 'Hello, I am your network', isPersonal: true } }),
   gone: () => ({ failure: rejected('not-found') }),
   hung: () => ({ failure: deferred('timeout') }),

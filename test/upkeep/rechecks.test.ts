@@ -162,10 +162,15 @@ test('a block stops fetches, even by redirect, and what it refused can be retrie
   expect((await it.feed()).filter((url) => url.includes('farm'))).toEqual([web.url('notfarm')]);
 
   await homescroll.run(['unblock', 'farm.test']);
-  expect(await homescroll.json(['retry', '--reason', 'blocked', '--json'])).toMatchObject([
-    { candidates: 2, accepted: 2 },
-  ]);
-  expect((await it.feed()).filter((url) => url.includes('farm'))).toHaveLength(4);
+  // Whichever comes first of this and the retry that unblocking starts fetches them.
+  await homescroll.json(['retry', '--reason', 'blocked', '--json']);
+  await expect.poll(async () => (await it.feed()).filter((url) => url.includes('farm'))).toHaveLength(4);
+  expect(
+    web
+      .pageRequests('.farm.')
+      .map(({ host }) => host)
+      .sort(),
+  ).toEqual(['a.farm.test', 'b.farm.test', 'c.farm.test']);
 });
 
 test('neither a portal that answers for every site nor a dead resolver counts against any', async () => {
