@@ -156,7 +156,7 @@ services:
           # Closed workflows are kept for 30 days, unless somebody has chosen longer.
           seconds=$$(temporal operator namespace describe --namespace default --output json |
             sed -n 's/.*"workflowExecutionRetentionTtl": *"\([0-9]*\).*/\1/p')
-          [ "$${seconds:-0}" -ge 2592000 ] && exit
+          [ -n "$$seconds" ] && [ "$$seconds" -ge 2592000 ] && exit
           if [ -n "$$seconds" ]; then action=update; else action=create; fi
           temporal operator namespace $$action --namespace default --retention 720h || echo "Attempt $$attempt failed."
           sleep 2
