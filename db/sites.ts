@@ -141,11 +141,3 @@ export async function countLapses(db: Db): Promise<Record<string, number>> {
     group by lapse order by count desc, lapse`.execute(db);
   return Object.fromEntries(rows.map(({ lapse, count }) => [lapse, count]));
 }
-
-/** Addresses that answered most recently. */
-export async function latestCrawledUrls(db: Db, limit: number): Promise<string[]> {
-  const { rows } = await sql<{ url: string }>`
-    select url from sites where id = any(array(
-      select site_id from candidates where site_id is not null order by site_id desc limit ${limit}))`.execute(db);
-  return rows.map(({ url }) => url);
-}

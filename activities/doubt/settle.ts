@@ -1,8 +1,11 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Context } from '@temporalio/activity';
 import type { Hold } from '../../db/batches.ts';
 import type { Db } from '../../db/database.ts';
 import { type Settlement, settleBatch } from '../../db/settle.ts';
 import { crawlOf } from '../../db/work.ts';
 import type { BatchResult } from '../../workflows/types.ts';
+import { SHUTDOWN_GRACE_MS } from '../runtime/stage.ts';
 import type { Doubts, Ruling } from './doubts.ts';
 import type { Finding } from './finding.ts';
 
@@ -21,13 +24,23 @@ export async function settleReviewed(
   options?: { isRecheck: boolean },
 ): Promise<BatchResult> {
   const findings = results.map(({ finding }) => finding);
-  const { rulings, outage } = await doubts.review(await crawlOf(db, hold.batchId), findings, options);
+  const { rulings, outage } = await Promise.race([
+    doubts.review(await crawlOf(db, hold.batchId), findings, options),
+    shutdown(),
+  ]);
   const settlements = results.map((it) => overruled(it, rulings.get(it.finding.id)));
   return {
     tally: await settleBatch(db, hold, settlements),
     outage: outage ?? findings.find((it) => it.outage)?.outage,
   };
 }
+
+/** A worker that is stopping does not wait for witnesses that hang. The next attempt asks them again. */
+const shutdown = (): Promise<never> =>
+  Context.current().cancelled.catch(async (error) => {
+    await sleep(SHUTDOWN_GRACE_MS, undefined, { ref: false });
+    throw error;
+  });
 
 function overruled({ finding: { id, failure }, settlement }: Result, ruling: Ruling | undefined): Settlement {
   if (!ruling) return settlement;

@@ -7,7 +7,7 @@ import type { BatchRef, StageTally } from '../../workflows/types.ts';
 import type { ClassifySettings } from '../classify/settings.ts';
 import { Breaker } from '../doubt/breaker.ts';
 import type { Notes } from '../notes.ts';
-import { runStage } from '../runtime/stage.ts';
+import { runStage, SHUTDOWN_GRACE_MS } from '../runtime/stage.ts';
 import type { Fetcher } from './fetcher.ts';
 import { postponed } from './results.ts';
 import { Saver } from './saver.ts';
@@ -16,9 +16,6 @@ export interface FetchActivities {
   /** Asked to cancel, it starts no more requests, keeps what those under way bring, and returns. */
   fetchPages(batch: BatchRef): Promise<StageTally>;
 }
-
-// A worker that is stopping does not wait for slow sites.
-const SHUTDOWN_GRACE_MS = 1_500;
 
 export const createFetchActivities = (
   db: Db,

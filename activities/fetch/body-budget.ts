@@ -28,8 +28,8 @@ export class Backlog {
     Atomics.add(this.#bytes, 0, bytes);
   }
 
-  async room(signal: AbortSignal): Promise<void> {
-    while (this.isFull && !signal.aborted) await sleep(POLL_MS);
+  async room(signal?: AbortSignal): Promise<void> {
+    while (this.isFull && !signal?.aborted) await sleep(POLL_MS);
   }
 }
 

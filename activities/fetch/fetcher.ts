@@ -53,7 +53,9 @@ export class Fetcher {
     const addressBook = new AddressBook(new Lookups(nameServers, limits.total), allowedNetworks);
     const window = new Window(limits.total);
     const congestion = new Congestion(window, deadlineMs);
-    const politeness = new Politeness(limits, window);
+    const politeness = new Politeness(limits, (task, urgent) =>
+      window.run(() => (backlog.isFull ? backlog.room().then(task) : task()), urgent),
+    );
     const threads = new GuardedPool({
       module: siblingModule(import.meta.url, 'thread'),
       threads: 1,
@@ -66,7 +68,7 @@ export class Fetcher {
     this.#nameServers = nameServers;
     this.#politeness = politeness;
     this.#threads = threads;
-    this.#requester = new Requester({ addressBook, politeness, window, congestion, backlog, threads, userAgent });
+    this.#requester = new Requester({ addressBook, politeness, window, congestion, threads, userAgent });
     this.#robots = new Robots(this.#requester, threads);
   }
 
@@ -78,14 +80,13 @@ export class Fetcher {
     const { contact } = visit;
     if (options.exact) return { ...(await this.#fetchPage(url, visit)), contact };
 
-    let hasTriedHttps = false;
     const attempt = async (spelling: URL): Promise<FetchResult> => {
       // A spelling that points nowhere uses up all the time for robots.txt, and the next may be another server.
       visit.timeLeftMs.robots = this.#deadlineMs;
-      hasTriedHttps ||= spelling.protocol === 'https:';
       const result = await this.#fetchPage(spelling, visit);
-      if (hasTriedHttps && spelling.protocol === 'http:' && result.kind === 'fetched') {
-        contact.lacksHttps = !url.port && result.response.url.startsWith('http:');
+      // An address that was given as HTTP, or with a port, promised no more.
+      if (spelling.protocol === 'http:' && url.protocol === 'https:' && !url.port && result.kind === 'fetched') {
+        contact.lacksHttps = result.response.url.startsWith('http:');
       }
       return result;
     };

@@ -39,7 +39,7 @@ export const addressScope = (address: string): string => `@${address}`;
 
 /** Decides when a request may go out. One slow host or platform holds only its own places, never the shared ones. */
 export class Politeness {
-  readonly #slots: Gate;
+  readonly #inSlot: Gate['run'];
   readonly #hosts: Gates;
   readonly #platforms: Gates;
   readonly #addresses: Gates;
@@ -50,9 +50,9 @@ export class Politeness {
   /** By address, the domains that have answered 429 since it last served a page. */
   readonly #refusingDomains = new LRUCache<string, Set<string>>({ max: 10_000, ttl: 10 * 60_000 });
 
-  /** `slots` holds the worker's own limit. */
-  constructor(limits: Limits, slots: Gate) {
-    this.#slots = slots;
+  /** `inSlot` keeps to the worker's own limits. */
+  constructor(limits: Limits, inSlot: Gate['run']) {
+    this.#inSlot = inSlot;
     this.#hosts = new Gates(limits.perHost);
     this.#platforms = new Gates(limits.perPlatform);
     this.#addresses = new Gates(limits.perAddress);
@@ -74,7 +74,7 @@ export class Politeness {
       const waitMs = this.#waitFor(turn, platform);
       if (waitMs > 0 || stop.aborted || performance.now() > givesUpAt) return { waitMs };
       // A crowded platform has few places, and would crawl if each also stood in the long line.
-      return this.#slots.run(sendIfDue, underWay || this.#platforms.load(platform) > 1);
+      return this.#inSlot(sendIfDue, underWay || this.#platforms.load(platform) > 1);
     };
     const takeAddress = (): ReturnType<typeof sendIfDue> => this.#addresses.run(address, takeSlot, underWay);
     const takePlatform = (): ReturnType<typeof sendIfDue> => this.#platforms.run(platform, takeAddress, underWay);

@@ -2,7 +2,6 @@ import { deferred, rejected } from '../outcome.ts';
 import type { GuardedPool } from '../runtime/guarded-pool.ts';
 import type { AddressBook, Entry } from './address-book.ts';
 import { urlProblem } from './address-policy.ts';
-import type { Backlog } from './body-budget.ts';
 import type { Congestion, Ending } from './congestion.ts';
 import type { GetRequest, GetResult } from './http-get.ts';
 import { Issuers } from './issuers.ts';
@@ -20,7 +19,6 @@ export interface RequesterParts {
   politeness: Politeness;
   window: Window;
   congestion: Congestion;
-  backlog: Backlog;
   threads: GuardedPool;
   userAgent: string;
 }
@@ -77,8 +75,7 @@ export class Requester {
   }
 
   async #send(url: URL, addresses: string[], want: Want, visit: Visit): Promise<Answer> {
-    const { politeness, window, congestion, backlog, threads, userAgent } = this.#parts;
-    if (backlog.isFull) await backlog.room(visit.stop);
+    const { politeness, window, congestion, threads, userAgent } = this.#parts;
     const request: GetRequest = {
       url: url.href,
       addresses,

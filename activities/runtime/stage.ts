@@ -4,6 +4,9 @@ import type { Db } from '../../db/database.ts';
 import type { BatchRef } from '../../workflows/types.ts';
 import { withHeartbeat } from './heartbeat.ts';
 
+/** How long a worker that is stopping waits for slow sites. */
+export const SHUTDOWN_GRACE_MS = 1_500;
+
 /**
  * Runs one attempt at a stage of a batch, keeping its lease alive. `lost` aborts if a later attempt takes over, as
  * happens to a worker that was given up for dead and then woke.

@@ -1,8 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { json, limit, llmBudget } from './options.ts';
+import { durationMs, json, limit, llmBudget } from './options.ts';
 
 const JOBS = 'recheck, retry, prune, embed, or sources such as links and hn';
-const UNITS_MS: Record<string, number> = { s: 1_000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
 const olderThan = (meaning: string): Option =>
   new Option('--older-than <days>', meaning).argParser((text) => {
@@ -11,9 +10,9 @@ const olderThan = (meaning: string): Option =>
   });
 
 const every = new Option('--every <time>', 'such as 30m, 6h or 7d').argParser((text) => {
-  const [, amount, unit = ''] = /^([1-9]\d{0,2})([smhd])$/.exec(text) ?? [];
-  if (!amount) throw new InvalidArgumentError('Use 1 to 999 seconds, minutes, hours or days, such as 30m, 6h or 7d.');
-  return Number(amount) * (UNITS_MS[unit] as number);
+  const ms = durationMs(text);
+  if (!ms) throw new InvalidArgumentError('Use 1 to 999 seconds, minutes, hours or days, such as 30m, 6h or 7d.');
+  return ms;
 });
 
 export function addUpkeepCommands(program: Command): void {

@@ -142,6 +142,8 @@ async function keepUp({ web, up, homescroll, command, untilRowIn }: Stage) {
   web.routes.set('trusted.test', (_, response) => response.writeHead(301, { location: web.url('moved') }).end());
   await command('recheck', web.url('trusted'));
   await command('block', 'spam.test');
+  await command('schedule', 'off', 'retry');
+  await up.client.workflow.execute('pruneRows', { workflowId: 'prune', taskQueue: 'crawl' });
   await operatorOf(up.feedUrl).decide(web.url('shop'), 'personal');
 
   const welcome = `<meta name="homescroll" content="index">`;
@@ -165,6 +167,16 @@ async function leaveWorkOpen({ web, llm, up, homescroll, crawl, command, untilRo
   await crawl('deferred', [web.url('busy')]);
   await untilRowIn('cooldowns');
 
+  const tenants = Array.from({ length: 5 }, (_, n) => `user${n}.down`);
+  for (const name of tenants) web.routes.set(`${name}.test`, (_, response) => response.writeHead(502).end());
+  await (
+    await crawl(
+      'outage',
+      tenants.map((name) => web.url(name)),
+    )
+  ).result();
+  await untilRowIn('outages');
+
   llm.reply = () => new Promise(() => {});
   await crawl('judging', [unlikeAny(web, 'unjudged')]);
   await untilRowIn('llm_calls');
@@ -176,6 +188,7 @@ async function leaveWorkOpen({ web, llm, up, homescroll, crawl, command, untilRo
   // Frozen, the worker leaves all that as it is, and a list waits for it.
   up.signal('SIGSTOP');
   await command('crawl', homescroll.write('waiting.txt', [web.url('waiting')]), '--detach');
+  await homescroll.query('insert into search_queue select min(id) from sites');
 }
 
 /** A page that needs a verdict of its own. */
