@@ -10,9 +10,8 @@ const FIRST_RUN_MS = 3_600_000;
 /** Schedules the jobs that run unasked, except those that the operator has turned off or has scheduled already. */
 export async function keepFresh(db: Db, temporal: Client, log: Logger): Promise<void> {
   const schedule = async (job: string): Promise<void> => {
-    if (await isStopped(db, job)) return;
-    await scheduleUnlessPresent(temporal, job, Date.now() + FIRST_RUN_MS);
-    // `schedule off` may have come in between, and found nothing to delete.
+    if (!(await isStopped(db, job))) await scheduleUnlessPresent(temporal, job, Date.now() + FIRST_RUN_MS);
+    // An import stops a job without deleting its schedule, as does a `schedule off` that came just before it was made.
     if (await isStopped(db, job)) await unscheduleJob(temporal, job);
   };
   // Crawls and the feed do not depend on it.
