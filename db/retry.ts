@@ -24,13 +24,14 @@ const isDue = sql`(c.expired or case when ${hasPassingFault} then ${isPastLife}
 // Hosts that have been dead for long must not crowd out those that have failed once.
 const likeliestFirst = sql`not c.expired, c.repeats, c.reason <> 'domain-rule' and not ${hasPassingFault},`;
 
-/** Oldest first. One that has led to a site, as a duplicate has, has nothing to gain. It scans, once in a run. */
+/** Oldest first. Duplicates are taken only if they are named. It scans, once in a run. */
 export async function rejectedIds(db: Db, query: RetryQuery): Promise<number[]> {
   const { crawlId, reasons, olderThanDays = 0, keys, due, limit } = query;
   const { rows } = await sql<{ ids: number[] }>`
     select to_json(array(
       select id from candidates c
-      where status = 'rejected' and site_id is null and recheck_of is null
+      where status = 'rejected' and recheck_of is null
+        and (site_id is null or (${keys !== undefined} and ${mayExpire}))
         and checked_at < (select started_at from crawls where id = ${crawlId}) - ${olderThanDays} * interval '1 day'
         ${reasons ? sql`and reason = any(${reasons})` : sql``} ${keys ? sql`and key = any(${keys}::uuid[])` : sql``}
         ${due ? sql`and ${isDue}` : sql``}

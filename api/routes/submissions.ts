@@ -82,8 +82,13 @@ export function submissionRoutes(catalogue: Catalogue, parts: ApiParts): Route[]
         const key = candidateKey(url);
         const id = await addSubmission(db, { visitor, url: url.href, candidateKey: key, siteKey: siteKey(url) });
         const [row] = await readSubmissions(db, 'id', id);
-        if (row?.candidateId && row.rejected && !row.siteId) await expireRejections(db, [row.candidateId]);
-        const submission = await readOne(id, visitor);
+        let submission = await readOne(id, visitor);
+        // An address that redirected to a stored site may have a site of its own by now.
+        const isDuplicate = row?.isRedirect && submission.status === 'accepted';
+        if (row?.candidateId && row.rejected && (!row.siteId || isDuplicate)) {
+          await expireRejections(db, [row.candidateId]);
+          submission = await readOne(id, visitor);
+        }
         if (row && submission.status === 'pending' && parts.temporal) {
           await crawl(parts.temporal, row, key, list);
           response.status(202);

@@ -15,6 +15,8 @@ export interface SubmissionRow {
   submittedAt: Date;
   /** Set once the address has led to a site, even one that another address found first. */
   siteId: number | null;
+  /** Its site is at another address, to which this one redirected. */
+  isRedirect: boolean;
   /** The operator has called its site not personal. */
   overruled: boolean;
   /** Set if a recheck has taken its site out of the feed. */
@@ -49,14 +51,16 @@ export async function deleteSubmission(db: Db, id: string): Promise<void> {
 export async function readSubmissions(db: Db, by: 'id' | 'visitor', value: string): Promise<SubmissionRow[]> {
   const { rows } = await sql<SubmissionRow>`
     select b.id, b.url, submitted_at as "submittedAt", c.id as "candidateId", s.id as "siteId",
-      s.decision is false as overruled, lapsed.url as "lapsedUrl",
+      coalesce(s.key <> b.site_key, false) as "isRedirect", s.decision is false as overruled, lapsed.url as "lapsedUrl",
       coalesce(lapsed.checked_at, c.checked_at) as "checkedAt",
       case when lapsed.url is not null then coalesce(lapsed.checked_at >= submitted_at, false)
         else coalesce(c.status = 'rejected' and not c.expired, false) end as rejected,
       case when lapsed.url is null then case when not c.expired then c.reason end
         when lapsed.checked_at >= submitted_at then lapsed.lapse end as reason
     from submissions b left join candidates c on c.key = b.candidate_key
-      left join sites s on s.id = coalesce(c.site_id, (select id from sites where key = b.site_key))
+      -- Where the address last led says nothing while it is being looked at again.
+      left join sites s on s.id = coalesce(case when c.status in ('accepted', 'rejected') and not c.expired then c.site_id end,
+        (select id from sites where key = b.site_key))
       left join lateral (
         select s.url, s.lapse, s.checked_at
         where s.lapse is not null and ${isNotExcluded} and not s.hidden and not (s.lapse = 'not-personal' and s.decision is true)

@@ -32,6 +32,15 @@ async function runJob(job: string) {
   return it.up.client.workflow.getHandle(workflowId, firstExecutionRunId).result();
 }
 
+/** Submits an address that must be looked at, and returns the outcome. */
+async function submit(url: string) {
+  const { status, body } = await it.api('POST', '/submissions', { url });
+  expect([status, body.status]).toEqual([202, 'pending']);
+  const read = async () => (await it.api('GET', `/submissions/${body.id}`)).body;
+  await expect.poll(async () => (await read()).status).not.toBe('pending');
+  return read();
+}
+
 /** The schema of 0.1.0, with a day-old rejection for each way in which it lost live sites, and a site stored as http:. */
 async function oldDatabase(web: Product['web']) {
   const url = await emptyDatabaseUrl();
@@ -129,13 +138,6 @@ test("a submission and an owner's check look afresh, at a rejected address and a
   await it.crawl([mended, checked, lapsed]);
   serve('lapsed', `<meta name="robots" content="noindex">${personalPage('lapsed')}`);
   await it.recheck(lapsed);
-  async function submit(url: string) {
-    const { status, body } = await it.api('POST', '/submissions', { url });
-    expect([status, body.status]).toEqual([202, 'pending']);
-    const read = async () => (await it.api('GET', `/submissions/${body.id}`)).body;
-    await expect.poll(async () => (await read()).status).not.toBe('pending');
-    return read();
-  }
 
   expect(await submit(mended)).toMatchObject({ status: 'rejected', reason: 'not-found' });
   expect(await submit(lapsed)).toMatchObject({ status: 'rejected', reason: 'noindex' });
@@ -143,6 +145,23 @@ test("a submission and an owner's check look afresh, at a rejected address and a
   for (const url of [mended, lapsed]) expect(await submit(url)).toMatchObject({ status: 'accepted', site: { url } });
   await fetch(`${it.up.feedUrl}/crawler`, { method: 'POST', body: new URLSearchParams({ url: checked }) });
   await expect.poll(it.feed).toContain(checked);
+});
+
+test('a submission and a retry by name look afresh at an address that redirected to a stored site', async () => {
+  const { web } = it;
+  const [target, submitted, named] = ['target', 'submitted', 'named'].map((name) => web.url(name));
+  for (const host of ['submitted.test', 'named.test'])
+    web.routes.set(host, (_request, response) => response.writeHead(301, { location: target }).end());
+  await it.crawl([target]);
+  expect(await it.crawl([submitted, named, web.url('www.target')])).toMatchObject({ rejected: { duplicate: 3 } });
+  expect(await submit(submitted)).toMatchObject({ status: 'accepted', site: { url: target } });
+  // Another spelling of the site's own address needs no look.
+  expect(await it.api('POST', '/submissions', { url: web.url('www.target') })).toMatchObject({ status: 200 });
+
+  for (const host of ['submitted.test', 'named.test']) web.routes.delete(host);
+  expect(await submit(submitted)).toMatchObject({ status: 'accepted', site: { url: submitted } });
+  expect(await it.run({ source: 'retry', urls: [named] })).toMatchObject({ accepted: 1 });
+  expect(await it.feed()).toEqual(expect.arrayContaining([target, submitted, named]));
 });
 
 test('lifting a block, by command or on the admin page, has what it refused crawled', async () => {
@@ -248,4 +267,10 @@ test("a restart keeps the operator's options, and turns on nothing that they tur
   await homescroll.run(['schedule', 'off', 'retry']);
   await homescroll.start(['worker']).says(/The worker is ready/);
   expect(await jobs()).toMatchObject([{ job: 'recheck', input: { llmBudget: 1 } }, { job: 'prune' }]);
+});
+
+test('a restart turns off a job that an imported index had turned off', async () => {
+  await it.query("insert into stopped_jobs values ('prune')");
+  await it.homescroll.start(['worker']).says(/The worker is ready/);
+  expect(await jobs()).toMatchObject([{ job: 'recheck' }]);
 });
