@@ -53,7 +53,8 @@ test('submitted sites go through the pipeline, and can then be searched and comp
     ]);
 
   const { status, body } = await submit(web.url('ann'));
-  expect([status, web.pageRequests('ann').length]).toEqual([200, 1]);
+  // One crawl for each address. Requests would not show that, since a stored site may be fetched as a witness.
+  expect([status, (await homescroll.query('select from crawls')).length]).toEqual([200, 4]);
   expect(await ann.get(`/submissions/${body.id}`)).toEqual(body);
   expect(await ann.feed()).toEqual([body.site.id]);
   expect(await ann.ids('/search?q=harmonium')).toHaveLength(2);
