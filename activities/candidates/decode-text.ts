@@ -26,7 +26,9 @@ export async function* decodeText(source: AsyncIterable<Uint8Array>): AsyncItera
     for (let start = 0; start < chunk.length; start += SLICE_BYTES) {
       const text = decode(chunk.subarray(start, start + SLICE_BYTES));
       if (text === '') continue;
-      yield (endedInReturn ? text.replace(/^\n/, '') : text).replace(/\r\n?/g, '\n');
+      const rest = endedInReturn ? text.replace(/^\n/, '') : text;
+      // Looking for one character is many times as fast as the pattern.
+      yield rest.includes('\r') ? rest.replace(/\r\n?/g, '\n') : rest;
       endedInReturn = text.endsWith('\r');
     }
   }

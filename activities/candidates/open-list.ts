@@ -3,6 +3,8 @@ import { EnvHttpProxyAgent, fetch } from 'undici';
 import { parseRetryAfter } from '../fetch/judge-response.ts';
 import { ListError, ListUnavailableError } from './list-error.ts';
 
+// Each read is a trip to another thread, which at the default of 64 KB takes longer than the reading.
+const READ_BYTES = 2 ** 20;
 const SILENCE_MS = 30_000;
 // Temporal times an activity out after six, and would start an endless download again for ever.
 const MAX_HOURS = 5;
@@ -26,7 +28,7 @@ export function openList(location: string, signal?: AbortSignal): AsyncIterable<
 
 async function* readFile(path: string, signal?: AbortSignal): AsyncIterable<Uint8Array> {
   try {
-    yield* createReadStream(path, { signal });
+    yield* createReadStream(path, { signal, highWaterMark: READ_BYTES });
   } catch (cause) {
     signal?.throwIfAborted();
     const { code = '', message } = cause as NodeJS.ErrnoException;
