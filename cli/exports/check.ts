@@ -24,8 +24,8 @@ const DERIVATIONS: Record<Derivation, (url: URL) => string> = {
 const CHECKS = new Map(
   RECORD_NAMES.map((name) => {
     const types = fieldsOf(name).map(([field, [, type]]) => ({ field, ...type }));
-    const schema = z.object(
-      Object.fromEntries(types.flatMap(({ field, schema }) => (schema ? [[field, schema]] : []))),
+    const schema = z.compile(
+      z.object(Object.fromEntries(types.flatMap(({ field, schema }) => (schema ? [[field, schema]] : [])))),
     );
     const derived = types.flatMap(({ field, derivation }) =>
       derivation ? { field, derive: DERIVATIONS[derivation] } : [],
