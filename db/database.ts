@@ -52,6 +52,19 @@ export function transact<T>(db: Db, work: (tx: Tx) => Promise<T>): Promise<T> {
   });
 }
 
+/** A transaction with no time limit, and the connection that it runs on, for COPY. */
+export async function transactOnClient<T>(
+  pool: pg.Pool,
+  work: (tx: Tx, client: pg.PoolClient) => Promise<T>,
+): Promise<T> {
+  const client = await pool.connect();
+  // Kysely releases the client when the transaction ends.
+  const dialect = new PoolerSafeDialect({
+    pool: { connect: async () => client, end: async () => {}, options: pool.options },
+  });
+  return new Kysely<Tables>({ dialect }).transaction().execute((tx) => work(tx, client));
+}
+
 const NETWORK_CODES = /^(ECONN|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH)/;
 // SQLSTATE: connection, read-only (as in a failover), session timeout, rollback, resources and operator intervention.
 const PASSING_STATES = /^(08|25006|25P0[34]|40|53|57)/;

@@ -1,7 +1,7 @@
 // Imports one of our own exports, in one transaction.
 import pg from 'pg';
 import { readBackDoors } from '../aliases.ts';
-import type { Db, Tx } from '../database.ts';
+import { type Database, type Tx, transactOnClient } from '../database.ts';
 import { type Exclusions, lockExclusions, readExclusions } from '../exclusions.ts';
 import { lockLedger } from '../ledger.ts';
 import { citerOf } from '../links/erase.ts';
@@ -26,7 +26,10 @@ export class RefusedValueError extends Error {}
 // SQLSTATE: repeated rows, bad values, broken constraints and limits.
 const REFUSALS = /^(21|22|23|54)/;
 
-export async function restoreRecords(db: Db, chunks: AsyncIterable<Incoming[]>): Promise<RestoreResult> {
+export async function restoreRecords(
+  { db, pool }: Pick<Database, 'db' | 'pool'>,
+  chunks: AsyncIterable<Incoming[]>,
+): Promise<RestoreResult> {
   const exclusions = await readExclusions(db);
   const isBackDoor = await readBackDoors(db);
   const counts = { rows: 0, excluded: 0 };
@@ -42,7 +45,9 @@ export async function restoreRecords(db: Db, chunks: AsyncIterable<Incoming[]>):
   }
 
   try {
-    const { present, ...result } = await db.transaction().execute((tx) => restore(tx, permitted(), exclusions));
+    const { present, ...result } = await transactOnClient(pool, (tx, client) =>
+      restore(tx, client, permitted(), exclusions),
+    );
     const tables = [...present].map((name) => RECORDS[name].table);
     await run(db, `analyze ${['search_queue', ...tables].join()}`);
     return { ...counts, ...result };
@@ -53,13 +58,13 @@ export async function restoreRecords(db: Db, chunks: AsyncIterable<Incoming[]>):
   }
 }
 
-async function restore(tx: Tx, chunks: AsyncIterable<Incoming[]>, known: Exclusions) {
+async function restore(tx: Tx, client: pg.PoolClient, chunks: AsyncIterable<Incoming[]>, known: Exclusions) {
   await run(
     tx,
     `set local work_mem = '128MB'; set local timezone = 'UTC'; set local jit = off; set local statement_timeout = 0;
     set local idle_in_transaction_session_timeout = 0; set local homescroll.defer_search = 'on'`,
   );
-  const present = await stageRecords(tx, chunks);
+  const present = await stageRecords(tx, client, chunks);
 
   // Only now that the whole file has been read do crawls have to wait.
   await lockExclusions(tx);

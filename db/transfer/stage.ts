@@ -1,14 +1,17 @@
 // An export is first read whole into temporary tables, one for each type of record, which have the stored columns.
+import { setImmediate } from 'node:timers/promises';
 import { type QueryResult, sql } from 'kysely';
+import type pg from 'pg';
 import type { Db, Tx } from '../database.ts';
-import { storableJson } from '../fragments.ts';
+import { isPglite } from '../pglite.ts';
+import { type Column, CSV, JSON_ARRAY } from './encodings.ts';
 import { fieldsOf, RECORD_NAMES, type RecordName } from './records.ts';
 
 /** A checked record, with its derived fields. Other records refer to a site or a candidate by its `ref`. */
 export type Incoming = Record<string, unknown> & { type: RecordName; line: number; ref?: number };
 
-// Characters sent in one statement.
-const BATCH_LENGTH = 1_000_000;
+// Bytes sent in one statement.
+const BATCH_LENGTH = 4_000_000;
 
 export const staged = (name: RecordName): string => `"staged_${name}"`;
 
@@ -20,25 +23,32 @@ export const sequenceOf = (table: string): string => `(select pg_get_serial_sequ
 /** Runs SQL that holds no value from outside. */
 export const run = <Row>(db: Db | Tx, text: string): Promise<QueryResult<Row>> => sql.raw<Row>(text).execute(db);
 
-/** Returns the types of which there were records. */
-export async function stageRecords(tx: Tx, chunks: AsyncIterable<Incoming[]>): Promise<Set<RecordName>> {
+/** Returns the types of which there were records. `client` is the connection of `tx`. */
+export async function stageRecords(
+  tx: Tx,
+  client: pg.PoolClient,
+  chunks: AsyncIterable<Incoming[]>,
+): Promise<Set<RecordName>> {
   await run(tx, RECORD_NAMES.map(createTable).join(';'));
-  const batches = new Map<RecordName, { parts: string[]; length: number }>();
+  const encoding = (await isPglite(tx)) ? JSON_ARRAY : CSV;
+  const batches = new Map<RecordName, { parts: Buffer[]; length: number }>();
   // The next batch is read while the database takes in the last.
   let writing: Promise<unknown> = Promise.resolve();
-  async function send(name: RecordName, parts: string[]): Promise<void> {
+  async function send(name: RecordName, parts: Buffer[]): Promise<void> {
     await writing;
-    writing = insert(tx, name, `[${parts.join()}]`);
+    writing = encoding.send(client, staged(name), sentColumns(name), parts);
     writing.catch(() => {});
   }
 
   for await (const chunk of chunks) {
+    // Chunks may follow one another without a turn of the event loop, in which the last batch is sent.
+    await setImmediate();
     for (const [name, records] of Map.groupBy(chunk, ({ type }) => type)) {
       const batch = batches.get(name) ?? { parts: [], length: 0 };
-      const json = storableJson(records).slice(1, -1);
+      const part = encoding.encode(sentColumns(name), records);
       batches.set(name, batch);
-      batch.parts.push(json);
-      batch.length += json.length;
+      batch.parts.push(part);
+      batch.length += part.length;
       if (batch.length < BATCH_LENGTH) continue;
       batch.length = 0;
       await send(name, batch.parts.splice(0));
@@ -51,14 +61,18 @@ export async function stageRecords(tx: Tx, chunks: AsyncIterable<Incoming[]>): P
 }
 
 function createTable(name: RecordName): string {
-  const columns = fieldsOf(name).map(([, [column, { sqlType }]]) => `${column} ${sqlType}`);
-  return `create temporary table ${staged(name)} (line bigint, ref bigint, ${columns.join()}) on commit drop`;
+  const columns = fieldsOf(name).map(([, [column, { sqlType }]]) => ({ column, sqlType }));
+  const definitions = columns.map(({ column, sqlType }) => `${column} ${sqlType}`);
+  // Long text stays in its row. Moving it to a TOAST table and fetching it back would cost more than storing it.
+  const inline = columns
+    .filter(({ sqlType }) => sqlType.startsWith('text'))
+    .map(({ column }) => `alter table ${staged(name)} alter ${column} set storage main`);
+  const create = `create temporary table ${staged(name)} (line bigint, ref bigint, ${definitions.join()}) on commit drop`;
+  return [create, ...inline].join(';');
 }
 
-function insert(tx: Tx, name: RecordName, json: string): Promise<unknown> {
-  const fields = fieldsOf(name).map(([field, [, { sqlType }]]) => `"${field}" ${sqlType}`);
-  return sql`
-    insert into ${sql.raw(staged(name))}
-    select * from json_to_recordset(${json}::json) as record(line bigint, ref bigint, ${sql.raw(fields.join())})
-  `.execute(tx);
-}
+const sentColumns = (name: RecordName): Column[] => [
+  { field: 'line', sqlType: 'bigint' },
+  { field: 'ref', sqlType: 'bigint' },
+  ...fieldsOf(name).map(([field, [, { sqlType }]]) => ({ field, sqlType })),
+];

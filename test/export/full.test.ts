@@ -195,3 +195,42 @@ test('into an index that has sites, it adds what is missing and undoes nothing',
   const [{ visitor }] = await old.query('select visitor from votes where site_id = 4');
   expect(await castVote(here.db, visitor, voted, 0)).toMatchObject({ score: -1 });
 });
+
+const fullExportOf = async (records: object[]) =>
+  (await Array.fromAsync(writeFullExport(ReadableStream.from([records.map((it) => JSON.stringify(it))])))).join('');
+
+test('text arrives as it was written, in a column, an array and JSON', async () => {
+  const index = await createIndex();
+  const texts = ['', 'NULL', '\\N', ' a, "b" {c} ', '\\', '\\"', '"', '\n\\.\n', '\r\t', "$& '' é😀", 'a\0b', '\ud800'];
+  const stored = [...texts.slice(0, -2), 'a\ufffdb', '\ufffd'];
+  const records = texts.flatMap((text, at) => [
+    { type: 'site', id: at + 1, url: `https://site${at}.test/`, source: 'hn', etag: text, topics: [text] },
+    { type: 'siteText', site: at + 1, markdown: text, text, signals: [], links: texts, linkPages: [] },
+    { type: 'training', verdicts: 0, weights: { text }, trainedAt: '2027-01-01' },
+  ]);
+  await index.store(await fullExportOf(records));
+
+  expect(
+    await index.query(
+      'select etag, topics, text, signals, links from sites join site_contents on site_id = id order by id',
+    ),
+  ).toEqual(stored.map((text) => ({ etag: text, topics: [text], text, signals: [], links: stored })));
+  expect(await index.query('select weights from trainings order by id')).toEqual(
+    stored.map((text) => ({ weights: { text } })),
+  );
+});
+
+test('a value that Postgres refuses early in a long export leaves no trace', async () => {
+  const index = await createIndex();
+  const sites = Array.from({ length: 1_000 }, (_, at) => ({
+    type: 'site',
+    id: at + 1,
+    url: `https://site${at}.test/`,
+    source: 'hn',
+    description: 'word '.repeat(2_000),
+    createdAt: at === 1 ? '2027-02-30' : '2027-02-01',
+  }));
+  await expect(index.store(await fullExportOf(sites))).rejects.toThrow(/out of range: "2027-02-30"/);
+  expect(await index.query('select from sites')).toEqual([]);
+  expect(await index.store(await fullExportOf(sites.slice(2, 4)))).toMatchObject({ added: 2 });
+});

@@ -42,7 +42,7 @@ export async function createIndex(savedSet?: string) {
     /** Leaves the sites in the queue of the search index. */
     async store(text: string | Buffer) {
       const [reader, bytes] = await readerOf(text);
-      return restoreRecords(feed.db, reader(decodeText(bytes), { tag: 'import', badRows: new BadRows() }));
+      return restoreRecords(feed, reader(decodeText(bytes), { tag: 'import', badRows: new BadRows() }));
     },
 
     async restore(text: string | Buffer) {
