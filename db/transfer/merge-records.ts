@@ -65,7 +65,10 @@ const RULES: Partial<Record<RecordName, Rule>> = {
 
 export async function mergeRecords(tx: Tx, present: Set<RecordName>): Promise<void> {
   await matchCandidates(tx);
-  for (const name of RECORD_NAMES) if (name !== 'site' && present.has(name)) await run(tx, insertRecords(name));
+  for (const name of RECORD_NAMES) {
+    if (name === 'site' || !present.has(name)) continue;
+    await (name === 'siteText' ? mergeTexts(tx) : run(tx, insertRecords(name)));
+  }
   // A candidate that has another result here cannot show where its site was found.
   await run(
     tx,
@@ -75,6 +78,30 @@ export async function mergeRecords(tx: Tx, present: Set<RecordName>): Promise<vo
       join site_ids site on site.ref = r.site_id join ${staged('candidateSource')} s on s.candidate_id = m.ref
     where not m.is_new and here.site_id is distinct from site.id
     on conflict do nothing`,
+  );
+}
+
+/**
+ * The triggers of site_contents cost almost as much as the insert: one reads every text again, and the foreign key's
+ * locks every site. Nobody can delete a site that this transaction has made, so if all are new a superuser skips both.
+ */
+async function mergeTexts(tx: Tx): Promise<void> {
+  const { rows } = await run(
+    tx,
+    `select set_config('session_replication_role', 'replica', true)
+    where current_setting('is_superuser') = 'on' and not exists (select from site_ids where not is_new)`,
+  );
+  if (rows.length === 0) {
+    await run(tx, insertRecords('siteText'));
+    return;
+  }
+  // The queues are filled as index_contents() would fill them.
+  await run(
+    tx,
+    `with added as (${insertRecords('siteText')} returning site_id),
+      queued as (insert into search_queue select site_id from added on conflict do nothing)
+    insert into embedding_queue select id, site_id from embedding_models, added on conflict do nothing;
+    set local session_replication_role to default`,
   );
 }
 

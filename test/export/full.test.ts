@@ -234,3 +234,15 @@ test('a value that Postgres refuses early in a long export leaves no trace', asy
   expect(await index.query('select from sites')).toEqual([]);
   expect(await index.store(await fullExportOf(sites.slice(2, 4)))).toMatchObject({ added: 2 });
 });
+
+test.each(['new', 'stored'])('text is queued for search and for its vector when its site is %s', async (state) => {
+  const index = await createIndex();
+  const site = { type: 'site', id: 7, url: 'https://ann.test/', source: 'hn' };
+  const text = { type: 'siteText', site: 7, markdown: 'Bees', text: 'Bees', signals: [], links: [], linkPages: [] };
+  await index.query("insert into embedding_models (name) values ('model')");
+  if (state === 'stored') await index.restore(await fullExportOf([site]));
+  await index.store(await fullExportOf([site, text]));
+
+  expect(await index.query('select site_id from search_queue')).toEqual([{ site_id: 7 }]);
+  expect(await index.query('select site_id from embedding_queue')).toEqual([{ site_id: 7 }]);
+});
