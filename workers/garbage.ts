@@ -4,6 +4,8 @@ import { setFlagsFromString } from 'node:v8';
 export function collectGarbageThriftily(): void {
   // Full collections came every second or two, since the heaps that last are small.
   setFlagsFromString('--heap-growing-percent=100');
+  // Left alone, the young generation of the main thread grows to nearly 200 MB.
+  setFlagsFromString('--semi-space-growth-factor=1');
   // The other cores have crawling to do.
   setFlagsFromString('--no-parallel-scavenge');
   // Code that runs once a batch would be thrown away in between, and compiled again.

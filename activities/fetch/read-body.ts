@@ -1,4 +1,4 @@
-import { type Backlog, SMALL_BODY_BYTES, withRoom } from './body-budget.ts';
+import { type Backlog, SMALL_BODY_BYTES } from './body-budget.ts';
 import type { Deadline } from './deadline.ts';
 import { countBytes } from './traffic.ts';
 
@@ -42,7 +42,7 @@ export async function readBody(
   await readPast(Math.min(limit, SMALL_BODY_BYTES));
   if (length <= SMALL_BODY_BYTES || length > limit) return body();
   deadline.pause();
-  return withRoom(backlog, async () => {
+  return backlog.withRoom(async () => {
     deadline.resume();
     await readPast(limit);
     return body();

@@ -1,15 +1,21 @@
 // The fetcher's worker thread.
-import { workerData } from 'piscina';
+import { move, transferableSymbol, valueSymbol, workerData } from 'piscina';
 import { nameThread } from '../runtime/name-thread.ts';
-import { Backlog } from './body-budget.ts';
-import { type GetRequest, type GetResult, httpGet as get } from './http-get.ts';
+import { Backlog, SMALL_BODY_BYTES } from './body-budget.ts';
+import { type GetRequest, httpGet as get } from './http-get.ts';
 import { startMeasuring } from './traffic.ts';
 
 export { consultRobots } from './robots-rules.ts';
 
 const backlog = new Backlog(workerData);
+backlog.publish();
 
-export const httpGet = (request: GetRequest): Promise<GetResult> => get(request, backlog);
+export async function httpGet(request: GetRequest): Promise<unknown> {
+  const result = await get(request, backlog);
+  if (result.kind !== 'reply' || !result.body || result.body.length <= SMALL_BODY_BYTES) return result;
+  // A copy would stay in this thread until its next full collection.
+  return move({ [transferableSymbol]: [result.body.buffer], [valueSymbol]: result } as never);
+}
 
 export const ping = (): void => {};
 
