@@ -16,6 +16,8 @@ export interface WorkRow<Notes> {
   stage: Stage;
   /** The address to fetch. */
   url: string;
+  /** The candidate's own, wherever it has led. */
+  host: string;
   /** Failed attempts and meta refreshes so far. */
   attempts: number;
   refreshes: number;
@@ -52,7 +54,7 @@ export async function crawlOf(db: Db, batchId: string): Promise<number> {
 
 export async function readWork<Notes>(db: Db, batchId: string, stage?: Stage): Promise<WorkRow<Notes>[]> {
   const { rows } = await sql<WorkRow<Notes>>`
-    select c.id, w.stage, coalesce(c.refresh_url, c.url) as url, c.attempts, c.refreshes, c.doubt, w.notes,
+    select c.id, w.stage, coalesce(c.refresh_url, c.url) as url, c.host, c.attempts, c.refreshes, c.doubt, w.notes,
       c.validators as condition,
       coalesce(ceil(extract(epoch from ${coolingUntil} - now()) * 1000), 0)::bigint as "coolingMs"
     from work w, lateral (select * from candidates where id = w.candidate_id limit 1) c

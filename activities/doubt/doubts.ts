@@ -5,7 +5,7 @@ import { endOutage, noteOutage, readOutages } from '../../db/outages.ts';
 import type { Doubt } from '../../db/work.ts';
 import { platformScope } from '../fetch/politeness.ts';
 import type { Finding } from './finding.ts';
-import { describeOutage, nextLookMs, patienceFor } from './patience.ts';
+import { describeOutage, nextLookMs, patienceFor, secondLookMs } from './patience.ts';
 import { commonestOf, type Runs, runsIn, sitesIn } from './runs.ts';
 import { ALL_SITES, FEW, type Point, type Series, seriesOf } from './series.ts';
 import type { Question, Testimony, Witnesses } from './witnesses.ts';
@@ -59,8 +59,8 @@ export class Doubts {
 
   async #reviewSeries(batch: Case, series: Series, outage?: { from: number; to?: number }): Promise<void> {
     const runs = runsIn(series);
-    const { failed, trailing, hasLongRun, lastSuccess } = runs;
-    if (lastSuccess) this.#witnesses.remember(series, lastSuccess);
+    const { failed, trailing, hasLongRun, prevailing, lastSuccess } = runs;
+    this.#witnesses.remember(series, series.points);
     const wasOpen = outage !== undefined && outage.to === undefined;
     const isOpen = wasOpen && !(lastSuccess && lastSuccess.at > outage.from);
     if (wasOpen && !isOpen) await endOutage(this.#db, batch.crawlId, series);
@@ -76,8 +76,14 @@ export class Doubts {
 
     // All is well now, but it may not have been when these failed. One more look, between two good signs, settles it.
     const endedAt = wasOpen ? Number.POSITIVE_INFINITY : (outage?.to ?? 0);
-    const unsettled = failed.filter(({ finding, at }) => finding.doubt !== 'cleared' && (hasLongRun || at < endedAt));
-    rule(batch.review, unsettled, { doubt: 'cleared', delayMs: 0 });
+    const isCommon = hasLongRun || prevailing !== undefined;
+    const unsettled = failed.filter(({ finding, at }) => finding.doubt !== 'cleared' && (isCommon || at < endedAt));
+    // An outage that has just ended needs no time to pass.
+    const delayMs =
+      prevailing && !(outage && failed.every(({ at }) => at < endedAt) && !lastSuccess)
+        ? secondLookMs(prevailing, this.#retriesMs)
+        : 0;
+    rule(batch.review, unsettled, { doubt: 'cleared', delayMs });
   }
 
   /** No witness works. False if the failures are still too few, or too unlike, to have one cause. */
@@ -123,7 +129,13 @@ function questionAbout({ scope, layer }: Series, runs: Runs, suspects: Point[], 
 function rule({ rulings }: Review, points: Point[], ruling: Ruling): void {
   const gravity = (it?: Ruling): number =>
     it ? ['cleared', 'inconclusive', 'open'].indexOf(it === 'inconclusive' ? it : it.doubt) : -1;
+  const delayOf = (it?: Ruling): number => (typeof it === 'object' ? it.delayMs : 0);
   for (const { finding } of points) {
-    if (gravity(ruling) > gravity(rulings.get(finding.id))) rulings.set(finding.id, ruling);
+    const earlier = rulings.get(finding.id);
+    if (
+      gravity(ruling) > gravity(earlier) ||
+      (gravity(ruling) === gravity(earlier) && delayOf(ruling) > delayOf(earlier))
+    )
+      rulings.set(finding.id, ruling);
   }
 }

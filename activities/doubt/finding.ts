@@ -9,11 +9,18 @@ import type { Failure } from '../outcome.ts';
 export interface Finding {
   id: number;
   url: string;
+  /** The site's own, wherever it has led. */
+  host: string;
   doubt: Doubt | null;
   contact: Contact;
   failure?: Failure;
-  /** It `mayStandIn` for the site if it came from another host, or from a server that answers every path with a page. */
-  page?: { opening: string; isPersonal: boolean; mayStandIn?: boolean };
+  page?: {
+    url: string;
+    opening: string;
+    isPersonal: boolean;
+    /** Nothing shows that it is the site's own page, and not a portal's or a platform's. */
+    mayStandIn: boolean;
+  };
   /** It was not tried, or leads on to another page, and so shows nothing. */
   isUnfinished?: boolean;
   /** Why it was not tried, if that concerns the whole crawl. */
@@ -25,15 +32,19 @@ export const OPENING_LENGTH = 400;
 
 /** `seen` is the row's page, unless it has none or is known to be the site's own. */
 export function findingOf(
-  { id, url, doubt, notes }: Pick<Finding, 'id' | 'url' | 'doubt'> & { notes: Notes },
-  seen?: { page: Page; isPersonal: boolean },
+  { id, url, host, doubt, notes }: Pick<Finding, 'id' | 'url' | 'host' | 'doubt'> & { notes: Notes },
+  seen?: { page: Page; isPersonal: boolean; hasChanged?: boolean },
 ): Finding {
   const { contact = {}, ending, response } = notes;
-  const finding = { id, url, doubt, contact };
+  const finding = { id, url, host, doubt, contact };
   if (seen) {
     const opening = seen.page.text.slice(0, OPENING_LENGTH) || seen.page.title;
-    const mayStandIn = contact.robotsIsPage || new URL(response?.url ?? url).hostname !== new URL(url).hostname;
-    return { ...finding, page: { opening, isPersonal: seen.isPersonal, mayStandIn } };
+    const finalUrl = response?.url ?? url;
+    // Companies that share a template still put their own names in the title.
+    const name = host.replace(/^www\./, '').split('.')[0] as string;
+    const namesItself = name.length > 2 && seen.page.title.toLowerCase().includes(name);
+    const isOwn = namesItself && !contact.robotsIsPage && !seen.hasChanged && new URL(finalUrl).hostname === host;
+    return { ...finding, page: { url: finalUrl, opening, isPersonal: seen.isPersonal, mayStandIn: !isOwn } };
   }
   if (response?.status === 304 || (response && !ending)) return finding;
   if (ending?.kind === 'postponed') return { ...finding, isUnfinished: true, outage: ending.outage };

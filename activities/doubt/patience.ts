@@ -16,7 +16,7 @@ const TEMPORARY = ['server-error', 'robots-unavailable', 'rate-limited'];
 // An operator who turns retries off does not mean that a list should be used up while the network is down.
 const USUAL_RETRIES_MS = 70_000;
 const YEAR_MS = 365 * 86_400_000;
-const LOOK_MS = { soonest: 2_000, latest: 30_000 };
+const LOOK_MS = { soonest: 5_000, latest: 30_000 };
 
 /**
  * With no witness, only time tells an outage from a list that is dead, and the more sites fail alike the likelier an
@@ -27,9 +27,12 @@ export function patienceFor(
   retriesMs: number,
 ): Pick<Sighting, 'patienceMs' | 'extensionMs' | 'longestMs'> {
   const isWorthWaiting = confirmed && !isRecheck;
-  const factor = isWorthWaiting ? 10 : TEMPORARY.includes(symptom) ? 2.5 : 1;
-  const patienceMs =
-    Math.max(retriesMs, isWorthWaiting ? USUAL_RETRIES_MS : 0) * Math.min(0.5 + sites / 150, 2) * factor;
+  const usualMs = Math.max(retriesMs, isWorthWaiting ? USUAL_RETRIES_MS : 0) * Math.min(0.5 + sites / 150, 2);
+  const patienceMs = isWorthWaiting
+    ? 10 * usualMs
+    : TEMPORARY.includes(symptom)
+      ? 2.5 * Math.max(usualMs, retriesMs)
+      : usualMs;
   return {
     patienceMs,
     // So a long list is never used up while our network is down.
@@ -38,8 +41,12 @@ export function patienceFor(
   };
 }
 
+/** The wait before sites that nearly all failed get one more look, although some site works. */
+export const secondLookMs = (symptom: string, retriesMs: number): number =>
+  retriesMs * (symptom === 'server-error' || symptom === 'robots-unavailable' ? 2 : 0.5);
+
 export const nextLookMs = ({ ageMs, leftMs }: Outage): number =>
-  Math.max(Math.min(Math.max(ageMs / 4, LOOK_MS.soonest), LOOK_MS.latest, leftMs), 0);
+  Math.max(Math.min(Math.max(ageMs / 2, LOOK_MS.soonest), LOOK_MS.latest, leftMs), 0);
 
 /** What the operator is told. */
 export function describeOutage({ scope, layer, symptom, confirmed }: Outage): string {

@@ -3,6 +3,7 @@ import { FEW, type Point, type Series } from './series.ts';
 
 // Where six in ten sites fail, chance begins such a run at one site in 70,000.
 const MANY = 20;
+const NEARLY_ALL = 0.8;
 // Requests that went out together end in any order.
 const TOGETHER_MS = 1_000;
 
@@ -13,6 +14,8 @@ export interface Runs {
   /** Those that no success has followed, so that whatever caused them may still be so. */
   trailing: Point[];
   hasLongRun: boolean;
+  /** The symptom of nearly all, if there is one. A cache may let a few sites through an outage. */
+  prevailing?: string;
   lastSuccess?: Point;
 }
 
@@ -30,8 +33,10 @@ export function runsIn({ points, layer }: Series): Runs {
   const last = runs.at(-1) ?? [];
   const isVouchedFor = ({ at }: Point): boolean =>
     layer === 'web' && last.length < FEW && lastSuccess !== undefined && at - lastSuccess.at < TOGETHER_MS;
+  const { symptom, alike } = commonestOf(runs.flat());
   return {
     failed: runs.flat(),
+    prevailing: alike.length >= points.length * NEARLY_ALL && sitesIn(alike) >= MANY ? symptom : undefined,
     trailing: last.every(isVouchedFor) ? [] : last,
     hasLongRun: runs.some((run) => run.length >= MANY && sitesIn(run) >= MANY),
     lastSuccess,

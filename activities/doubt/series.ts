@@ -39,7 +39,7 @@ export const scopesOf = (host: string, address?: string): string[] => [
 export function seriesOf(findings: Finding[], outages: (OutageKey & { symptom: string })[]): Series[] {
   const scopes = new Map<string, Visited[]>();
   for (const finding of findings) {
-    const visited = { finding, host: new URL(finding.url).hostname };
+    const visited = { finding, host: finding.host };
     for (const scope of scopesOf(visited.host, finding.contact.address)) {
       const members = scopes.get(scope);
       if (members) members.push(visited);
@@ -89,7 +89,10 @@ function requests(members: Visited[], expectsIdentical: boolean): Point[] {
 function identicalPages(points: Point[], areExpected: boolean): Point[] {
   const pages = points.flatMap((point) => (point.finding.page ? { point, ...point.finding.page } : []));
   // Alone, it shows nothing either way.
-  if (pages.length === 1) return pages.filter(({ isPersonal }) => areExpected || !isPersonal).map(({ point }) => point);
+  if (pages.length === 1)
+    return pages
+      .filter(({ isPersonal, mayStandIn }) => areExpected || (mayStandIn && !isPersonal))
+      .map(({ point }) => point);
 
   const standIns = pages.filter(({ isPersonal, mayStandIn }) => mayStandIn && !isPersonal);
   const texts = standIns.map(({ opening, point }) => opening.replaceAll(point.host, ''));

@@ -46,6 +46,7 @@ function overruled({ finding: { id, failure }, settlement }: Result, ruling: Rul
   if (!ruling) return settlement;
   if (ruling === 'inconclusive') return { id, status: 'rejected', reason: 'inconclusive' };
   // It has another look coming anyway.
-  if (ruling.doubt === 'cleared' && settlement.status === 'pending') return { ...settlement, doubt: 'cleared' };
+  if (ruling.doubt === 'cleared' && settlement.status === 'pending')
+    return { ...settlement, doubt: 'cleared', delayMs: Math.max(settlement.delayMs, ruling.delayMs) };
   return { id, status: 'pending', doubt: ruling.doubt, delayMs: Math.max(ruling.delayMs, failure?.retryAfterMs ?? 0) };
 }

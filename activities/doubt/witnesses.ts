@@ -13,6 +13,7 @@ import { addressScope, platformScope } from '../fetch/politeness.ts';
 import type { Setback } from '../fetch/results.ts';
 import { changeBetween, MUCH_CHANGE } from '../recheck/change.ts';
 import { OPENING_LENGTH } from './finding.ts';
+import { commonestOf } from './runs.ts';
 import { ALL_SITES, FEW, type Point } from './series.ts';
 
 export interface Question extends OutageKey {
@@ -37,7 +38,7 @@ export class Witnesses {
   readonly #db: Db;
   readonly #fetcher: Fetcher;
   readonly #converter: Converter;
-  /** The latest success in each scope, which may not be stored yet, or be no personal site. */
+  /** The latest success in each scope, which may not be stored yet. */
   readonly #latest = new LRUCache<string, Witness>({ max: 1_000, ttl: 60 * 60_000 });
 
   constructor(db: Db, fetcher: Fetcher, converter: Converter) {
@@ -46,8 +47,11 @@ export class Witnesses {
     this.#converter = converter;
   }
 
-  remember({ scope, layer }: OutageKey, { finding }: Point): void {
-    this.#latest.set(`${layer} ${scope}`, { url: finding.url, text: finding.page?.opening ?? null });
+  /** Only a personal page can speak for the web, since any other may be a portal's. */
+  remember({ scope, layer }: OutageKey, points: Point[]): void {
+    const { finding } = points.findLast((it) => !it.symptom && (layer === 'name' || it.finding.page?.isPersonal)) ?? {};
+    const { url = finding?.url, opening = null } = (layer === 'web' && finding?.page) || {};
+    if (url) this.#latest.set(`${layer} ${scope}`, { url, text: opening });
   }
 
   async ask(question: Question): Promise<Testimony> {
@@ -76,7 +80,10 @@ export class Witnesses {
       platforms.size > 1 ||
       suspects.length < FEW ||
       !platforms.has(platformScope(new URL(url).hostname));
-    const witnesses = [...known.values()].filter(isIndependent);
+    const needsHttps = commonestOf(suspects).symptom === 'http-only';
+    const witnesses = [...known.values()].filter(
+      (it) => isIndependent(it) && (!needsHttps || it.url.startsWith('https:')),
+    );
     return [...witnesses.slice(0, WITNESSES - 1), ...witnesses.slice(WITNESSES - 1).slice(-1)];
   }
 

@@ -12,7 +12,6 @@ const LONGEST_LOOP_DELAY_MS = 500;
 const TRIAL_WINDOW = 16;
 const DEADLINES_BETWEEN_TRIALS = 6;
 const DEADLINES_OF_A_REVIEW = 3;
-const ANSWERS_OF_A_REVIEW = 3;
 const DEADLINES_OF_A_BASELINE = 12;
 
 /**
@@ -28,7 +27,7 @@ export class Congestion {
   /** A wait that a smaller window did not shorten, so it is the sites' own. */
   #baseline = { waitMs: 0, until: 0 };
   /** The latest cut for a slow link, until it has been seen whether it helped. */
-  #cut: { at: number; capacity: number; throughput: number; answersOverTimeouts: number } | undefined;
+  #cut: { at: number; capacity: number; throughput: number } | undefined;
 
   constructor(window: Window, deadlineMs: number) {
     this.#window = window;
@@ -69,18 +68,17 @@ export class Congestion {
     // Little's law: as many pages as the link delivers in a quarter of the deadline.
     const fits = (throughput * (this.#deadlineMs / 4_000)) / TYPICAL_PAGE_BYTES;
     if (!this.#window.cut(departure, Math.max(fits, TRIAL_WINDOW))) return;
-    this.#cut = { at: now, capacity, throughput, answersOverTimeouts: 0 };
+    this.#cut = { at: now, capacity, throughput };
   }
 
   /** A full link carries as much for fewer requests. If throughput fell with the window, the sites are just slow. */
   #reviewCut(departure: Departure, ending: Ending, traffic: Traffic, now: number): void {
     const cut = this.#cut;
     if (!cut || departure.at < cut.at || ending === 'failed') return;
-    cut.answersOverTimeouts += ending === 'answered' ? 1 : -1;
     const isTelling =
       now - departure.at > this.#deadlineMs / 4 && now - cut.at < DEADLINES_OF_A_REVIEW * this.#deadlineMs;
-    const hasFallen = traffic.throughput < cut.throughput * 0.7 && this.#fullness(traffic, now) > 1;
-    if (!isTelling || !hasFallen || cut.answersOverTimeouts < ANSWERS_OF_A_REVIEW) return;
+    const hasFallen = traffic.throughput < cut.throughput * 0.65 && this.#fullness(traffic, now) > 1;
+    if (!isTelling || !hasFallen) return;
     this.#cut = undefined;
     this.#baseline = {
       waitMs: Math.min(traffic.waitMs, this.#deadlineMs * 0.9),

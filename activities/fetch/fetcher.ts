@@ -84,8 +84,8 @@ export class Fetcher {
       // A spelling that points nowhere uses up all the time for robots.txt, and the next may be another server.
       visit.timeLeftMs.robots = this.#deadlineMs;
       const result = await this.#fetchPage(spelling, visit);
-      // An address that was given as HTTP, or with a port, promised no more.
-      if (spelling.protocol === 'http:' && url.protocol === 'https:' && !url.port && result.kind === 'fetched') {
+      // A port speaks one scheme, so there HTTP is no fallback.
+      if (spelling.protocol === 'http:' && !url.port && result.kind === 'fetched') {
         contact.lacksHttps = result.response.url.startsWith('http:');
       }
       return result;

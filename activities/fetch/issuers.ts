@@ -47,8 +47,11 @@ export class Issuers {
         if (fetched.kind !== 'rejected') setback = fetched;
         continue;
       }
-      // One that signs itself would be trusted as a root by the handshake.
-      const issuer = fetched.find((it) => hasIssued(it, child) && it.subject !== it.issuer);
+      // One that names itself as its issuer would be trusted as a root by the handshake.
+      const issuer = fetched.find(
+        (it) =>
+          it.ca && hasIssued(it, child) && !it.checkIssued(it) && it.subject.toLowerCase() !== it.issuer.toLowerCase(),
+      );
       const rest = issuer && (await this.#above(issuer, room - 1, download));
       if (rest?.kind === 'chain') return { kind: 'chain', pem: `${issuer}${rest.pem}` };
       setback ??= rest;

@@ -21,6 +21,8 @@ export interface Standards {
 
 export function compare(row: WorkRow<Notes>, page: Page | undefined, site: Remembered, by: Standards): Result {
   const { id, notes } = row;
+  // It had no HTTPS to lose.
+  if (notes.contact && site.url.startsWith('http:')) notes.contact.lacksHttps = false;
   const isRefused = notes.ending?.kind === 'rejected' && notes.ending.reason === 'noindex';
   if (notes.response?.status === 304 && !isRefused) {
     return { settlement: { id, status: 'accepted', framePolicy: notes.framePolicy }, finding: findingOf(row) };
@@ -42,7 +44,10 @@ export function compare(row: WorkRow<Notes>, page: Page | undefined, site: Remem
     needsLlm && !isDecided
       ? { id, status: 'judging', page: visited }
       : settleVerdict(id, visited, { ...verdict, personal: isDecided || verdict.personal });
-  return { settlement, finding: findingOf(row, { page, isPersonal: verdict.personal }) };
+  return {
+    settlement,
+    finding: findingOf(row, { page, isPersonal: verdict.personal, hasChanged: site.text !== null }),
+  };
 }
 
 function withoutPage(row: WorkRow<Notes>, site: Remembered, { rules, retryDelaysMs }: Standards): Settlement {

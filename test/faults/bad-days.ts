@@ -125,6 +125,16 @@ export const BAD_DAYS = {
     });
   }),
 
+  'a portal spares robots.txt, or sends its guests on, for 30 s': day(({ web, crawl, size }) => {
+    const [login] = web.urls('login#', 1, 'http');
+    const refresh = `<meta http-equiv="refresh" content="0; url=${login}">`;
+    web.fault = (host, { url }, response) =>
+      url === '/' && html(response, /^site\d*[02468]\./.test(host) ? refresh : PORTAL(host));
+    return crawl(web.urls('site#', size(200, 20), 'http'), 30, () => {
+      web.fault = undefined;
+    });
+  }),
+
   'a platform answers 502 for 150 s': day(({ web, crawl, stored, size }) => {
     web.fault = (host, _, response) => host.includes('.platform.') && response.writeHead(502).end();
     const [tenants, others] = [web.urls('user#.platform', size(200, 30)), web.urls('site#', size(200, 30))];

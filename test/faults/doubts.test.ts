@@ -53,7 +53,14 @@ function beginCrawl() {
         const at = Date.now() - agoMs + n / kinds.length;
         const { contact, ...found } = KINDS[kind](id);
         const where = { lookedUpAt: at, sentAt: at, address: address?.(kind) ?? `127.0.${id >> 8}.${id & 255}` };
-        return { id, url: `https://${host(id, kind)}/`, doubt, contact: { ...where, ...contact }, ...found };
+        return {
+          id,
+          url: `https://${host(id, kind)}/`,
+          host: host(id, kind),
+          doubt,
+          contact: { ...where, ...contact },
+          ...found,
+        };
       });
       const ask = async (question) => {
         asked.push(question);
@@ -111,6 +118,11 @@ test.for(['dead', 'gone', 'hung', 'portal', 'copy'])(
     expect(distinct(await review(times(200, kind), NONE, { doubt: 'open' }))).toEqual(['stands']);
   },
 );
+
+test.for(['dead', 'broken'])('sites that are nearly all %s get one more look, although a few work', async (kind) => {
+  const kinds = times(10, '').flatMap(() => [...times(9, kind), 'live']);
+  expect(await beginCrawl().review(kinds, WORKING)).toEqual(kinds.map((it) => (it === 'live' ? 'stands' : 'cleared')));
+});
 
 test('with no witness, a few failures stand at once', async () => {
   expect(distinct(await beginCrawl().review(times(4, 'dead'), NONE))).toEqual(['stands']);

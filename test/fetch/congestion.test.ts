@@ -13,6 +13,7 @@ async function simulate({
   pages,
   bytes,
   link = 1e9,
+  serverRate = 1e9,
   latencyMs = 100,
   hangEvery = 0,
   loopDelayMs = (_at: number) => 0,
@@ -54,7 +55,7 @@ async function simulate({
     const receiving = [...open].filter(({ at, hangs }) => !hangs && now - at >= latencyMs);
     for (const key of ['bytes', 'byteMs']) sums[key] *= Math.exp(-STEP_MS / 2_000);
     for (const request of receiving) {
-      const got = Math.min(request.left, (link * STEP_MS) / 1000 / receiving.length);
+      const got = Math.min(request.left, (serverRate * STEP_MS) / 1000, (link * STEP_MS) / 1000 / receiving.length);
       request.left -= got;
       sums.total += got;
       sums.bytes += got;
@@ -91,6 +92,13 @@ test('sites that are all slow get their window back', async () => {
   expect({ blamed, window }).toEqual({ blamed: 0, window: 800 });
   // At the ceiling throughout, 60 s.
   expect(seconds).toBeLessThan(100);
+});
+
+test('servers that are too slow, on an idle link, are soon blamed', async () => {
+  const { blamed, seconds, window } = await simulate({ pages: 40, bytes: 500_000, serverRate: 8_000 });
+  expect(blamed).toBe(40);
+  expect(window).toBeGreaterThan(40);
+  expect(seconds).toBeLessThan(60);
 });
 
 test('hosts that all hang are soon got through', async () => {

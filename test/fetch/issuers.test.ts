@@ -78,7 +78,7 @@ test('an issuer is fetched once for all its sites', () => {
 
 test.for([
   ['misnamed', 'tls'],
-  ['forged', 'tls'],
+  ['forged', 'tls-chain'],
   ['unknown', 'tls-chain'],
   ['selfmade', 'tls-chain'],
   ['mismatched', 'tls-chain'],

@@ -37,7 +37,7 @@ export async function fetchPages(due: DuePage[], { db, web, signal, crawlId }: T
 
   const findings = due.map(({ url, setbacks }, id) => {
     const { contact, ...result } = read[id] as Read;
-    const finding = { id, url, doubt: setbacks > 0 ? ('cleared' as const) : null };
+    const finding = { id, url, host: new URL(url).hostname, doubt: setbacks > 0 ? ('cleared' as const) : null };
     return result.kind === 'links'
       ? { ...finding, contact: contact ?? {} }
       : findingOf({ ...finding, notes: { contact, ending: result } });
