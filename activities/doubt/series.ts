@@ -84,7 +84,7 @@ function requests(members: Visited[], expectsIdentical: boolean): Point[] {
 
 /**
  * Pages that are the very same. A portal may also name the site or the time, so one that may stand in for its site need
- * only be like the last such page.
+ * only be like the last such page. Around an outage of this kind, any such page is suspect.
  */
 function identicalPages(points: Point[], areExpected: boolean): Point[] {
   const pages = points.flatMap((point) => (point.finding.page ? { point, ...point.finding.page } : []));
@@ -101,5 +101,7 @@ function identicalPages(points: Point[], areExpected: boolean): Point[] {
   const copies = [...Map.groupBy(pages, ({ opening }) => opening).values()].filter(
     (same) => same.length >= (areExpected || !same[0]?.isPersonal ? 2 : FEW),
   );
-  return [...standIns.filter((_, n) => isLikeLast[n] || isLikeLast[n + 1]), ...copies.flat()].map(({ point }) => point);
+  return [...standIns.filter((_, n) => areExpected || isLikeLast[n] || isLikeLast[n + 1]), ...copies.flat()].map(
+    ({ point }) => point,
+  );
 }
