@@ -80,9 +80,9 @@ async function matchSites(tx: Tx, lastId: number): Promise<void> {
       ) firsts
     )
     select ref, n.id, given_id, is_described, stored_id is null as is_new, ref = first_ref as is_first,
-      -- Votes that were counted here, and checks that were made here, are not undone.
+      -- What was done here stands: votes, their undoing, which leaves them uncounted, and checks.
       ref = first_ref and (s.id is null or s.score in (0, given_score) and s.id not in (
-        select site_id from votes where counted union select site_id from network_votes)) as takes_score,
+        select site_id from votes union select site_id from network_votes)) as takes_score,
       ref = first_ref and s.checked_at is null and s.lapse is null as takes_checks
     from given join numbered n using (first_ref) left join sites s on s.id = stored_id;
     analyze site_ids`,

@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { writeFullExport } from '../../cli/exports/full.ts';
 import { blockDomain, unblockDomain } from '../../db/exclusions.ts';
-import { castVote } from '../../db/feed/votes.ts';
+import { castVote, undoVotes } from '../../db/feed/votes.ts';
 import { removeSites } from '../../db/owners/removal.ts';
 import { pagePattern } from '../../db/patterns.ts';
 import { dateVisitors } from '../../db/prune/visitors.ts';
@@ -194,6 +194,17 @@ test('into an index that has sites, it adds what is missing and undoes nothing',
   // The other index's vote is not in this score, so taking it back must not change the score.
   const [{ visitor }] = await old.query('select visitor from votes where site_id = 4');
   expect(await castVote(here.db, visitor, voted, 0)).toMatchObject({ score: -1 });
+});
+
+test('votes that were undone stay undone when an earlier export is imported', async () => {
+  const index = await createIndex();
+  const [id] = await index.add({ url: 'https://ann.test/' });
+  expect(await castVote(index.db, randomUUID(), id, 1)).toMatchObject({ score: 1 });
+  const text = await index.fullExport();
+  await undoVotes(index.db, { since: new Date(0) });
+  await index.restore(text);
+  expect(await index.site('ann.test')).toMatchObject({ score: 0 });
+  expect(await index.query('select from network_votes')).toEqual([]);
 });
 
 const fullExportOf = async (records: object[]) =>
