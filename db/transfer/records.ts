@@ -49,6 +49,11 @@ const network: Field = ['network', INTEGER];
 // A recheck's candidate stands for a stored site, and lasts only as long as the recheck.
 const IS_LASTING = 'candidate_id in (select id from candidates where recheck_of is null)';
 
+// No crawl arrives with the file, so a rejection that one had reopened goes back to being an expired rejection.
+const IS_REOPENED = "status in ('pending', 'judging') and checked_at is not null";
+const ifReopened = (value: string, otherwise: string): string =>
+  `case when ${IS_REOPENED} then ${value} else ${otherwise} end`;
+
 // Cursors have moved past what a source's crawl has not finished, so it goes back to wait for the next crawl.
 const WAITING_URLS = `(
   select id, source, url, tag, source_url from finds
@@ -184,8 +189,16 @@ export const RECORDS = {
       host: ['host', derived('host')],
       platform: ['platform', derived('platform')],
       // A page that waits for the LLM belongs to an open crawl, and is fetched again.
-      status: ['status', oneOf('pending', 'accepted', 'rejected'), "replace(status, 'judging', 'pending')"],
-      reason: ['reason', orNull(TEXT)],
+      status: [
+        'status',
+        oneOf('pending', 'accepted', 'rejected'),
+        ifReopened("'rejected'", "replace(status, 'judging', 'pending')"),
+      ],
+      reason: [
+        'reason',
+        orNull(TEXT),
+        ifReopened("case when site_id is null then 'inconclusive' else 'duplicate' end", 'reason'),
+      ],
       detail: ['detail', orNull(TEXT)],
       attempts: ['attempts', INTEGER],
       responseMs: ['response_ms', orNull(INTEGER)],
@@ -194,7 +207,7 @@ export const RECORDS = {
       site: ['site_id', orNull(SITE)],
       checkedAt: ['checked_at', orNull(TIME)],
       repeats: ['repeats', INTEGER],
-      expired: ['expired', FLAG],
+      expired: ['expired', FLAG, ifReopened('true', 'expired')],
       suspect: ['suspect', FLAG],
     },
   },

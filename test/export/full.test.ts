@@ -8,6 +8,7 @@ import { castVote, undoVotes } from '../../db/feed/votes.ts';
 import { removeSites } from '../../db/owners/removal.ts';
 import { pagePattern } from '../../db/patterns.ts';
 import { dateVisitors } from '../../db/prune/visitors.ts';
+import { rejectedIds, reopenCandidates } from '../../db/retry.ts';
 import { dumpRecords } from '../../db/transfer/dump.ts';
 import { RECORD_NAMES } from '../../db/transfer/records.ts';
 import { tablesHolding } from '../support/database.ts';
@@ -102,7 +103,7 @@ test('a full export is private, restores the whole index, and changes nothing wh
 test("what a source's crawl had not finished waits for its next crawl", async () => {
   const [old, next] = await Promise.all([createIndex('0.1.0'), createIndex()]);
   await old.query(`
-    update candidates set status = 'judging' where url like '%//ann.test%';
+    update candidates set status = 'judging', checked_at = null where url like '%//ann.test%';
     update members set state = 'judging' where candidate_id in (select id from candidates where url like '%//ann.test%')`);
   await next.restore(await old.fullExport());
   expect(await next.query("select status from candidates where url like '%//ann.test%'")).toEqual([
@@ -111,6 +112,26 @@ test("what a source's crawl had not finished waits for its next crawl", async ()
   expect(await next.query("select tag, source_url from finds where source = 'x' and url like '%//ann.test%'")).toEqual([
     { tag: 'x', source_url: 'https://x.com/ann' },
   ]);
+});
+
+test('what a retry had reopened is due for a retry after the move', async () => {
+  const [old, next] = await Promise.all([createIndex('0.1.0'), createIndex()]);
+  const startCrawl = async ({ query }: Index) =>
+    (
+      await query("insert into crawls (workflow_id, run_id, source) values ('retry', $1, 'retry') returning id", [
+        randomUUID(),
+      ])
+    )[0].id;
+  const [{ id, key }] = await old.query(
+    "select id, key from candidates where reason = 'not-personal' and site_id is null and recheck_of is null and id not in (select candidate_id from reviewed_candidates)",
+  );
+  await reopenCandidates(old.db, await startCrawl(old), [id]);
+  expect(await old.query('select status from candidates where id = $1', [id])).toEqual([{ status: 'pending' }]);
+
+  await next.restore(await old.fullExport());
+  const query = { crawlId: await startCrawl(next), keys: [key], limit: 10 };
+  expect(await rejectedIds(next.db, query)).toHaveLength(1);
+  expect(await rejectedIds(next.db, { ...query, due: true })).toHaveLength(1);
 });
 
 test('an export shows the index as it was when the export began', async () => {
