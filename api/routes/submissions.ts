@@ -127,6 +127,8 @@ async function listOfOne(typed: string): Promise<{ list: Buffer; url: URL }> {
 
 /** Gives the reason but never the crawler's detail, which can describe the operator's network. */
 function outcome(row: SubmissionRow, site?: Site): Pick<Submission, 'status' | 'message' | 'reason' | 'site'> {
+  if (row.exclusion)
+    return { status: 'rejected', reason: row.exclusion, message: `It was not added: ${REASONS[row.exclusion]}.` };
   if (row.overruled)
     return { status: 'rejected', reason: 'not-personal', message: `It was not added: ${REASONS['not-personal']}.` };
   if (site && !row.lapsedUrl) {

@@ -19,6 +19,8 @@ export interface SubmissionRow {
   isRedirect: boolean;
   /** The operator has called its site not personal. */
   overruled: boolean;
+  /** Set if its site is blocked, or its owner has removed it. */
+  exclusion: 'blocked' | 'opted-out' | null;
   /** Set if a recheck has taken its site out of the feed. */
   lapsedUrl: string | null;
   candidateId: number | null;
@@ -52,6 +54,7 @@ export async function readSubmissions(db: Db, by: 'id' | 'visitor', value: strin
   const { rows } = await sql<SubmissionRow>`
     select b.id, b.url, submitted_at as "submittedAt", c.id as "candidateId", s.id as "siteId",
       coalesce(s.key <> b.site_key, false) as "isRedirect", s.decision is false as overruled, lapsed.url as "lapsedUrl",
+      case when not ${isNotExcluded} then s.lapse end as exclusion,
       coalesce(lapsed.checked_at, c.checked_at) as "checkedAt",
       case when lapsed.url is not null then coalesce(lapsed.checked_at >= submitted_at, false)
         else coalesce(c.status = 'rejected' and not c.expired, false) end as rejected,

@@ -89,6 +89,12 @@ test('an owner removes a site with no script; its text goes, it stays out, and i
   expect(await vectors()).toEqual([]);
   expect((await it.api('GET', `/sites/${id}`)).status).toBe(404);
 
+  expect((await it.api('POST', '/submissions', { url })).body).toMatchObject({
+    status: 'rejected',
+    reason: 'opted-out',
+    message: 'It was not added: its owner has had it removed.',
+  });
+
   // With the tag gone, a stranger still cannot bring it back.
   serve('ann.test', home);
   expect(await check(url)).toBe('silent');
