@@ -49,10 +49,10 @@ const network: Field = ['network', INTEGER];
 // A recheck's candidate stands for a stored site, and lasts only as long as the recheck.
 const IS_LASTING = 'candidate_id in (select id from candidates where recheck_of is null)';
 
-// No crawl arrives with the file, so a rejection that one had reopened goes back to being an expired rejection.
-const IS_REOPENED = "status in ('pending', 'judging') and checked_at is not null";
-const ifReopened = (value: string, otherwise: string): string =>
-  `case when ${IS_REOPENED} then ${value} else ${otherwise} end`;
+// No crawl arrives with the file, so what one had reopened or begun becomes an expired rejection, which a retry takes.
+const IS_UNFINISHED = "status = 'judging' or status = 'pending' and checked_at is not null";
+const ifUnfinished = (value: string, otherwise: string): string =>
+  `case when ${IS_UNFINISHED} then ${value} else ${otherwise} end`;
 
 // Cursors have moved past what a source's crawl has not finished, so it goes back to wait for the next crawl.
 const WAITING_URLS = `(
@@ -192,12 +192,12 @@ export const RECORDS = {
       status: [
         'status',
         oneOf('pending', 'accepted', 'rejected'),
-        ifReopened("'rejected'", "replace(status, 'judging', 'pending')"),
+        ifUnfinished("'rejected'", 'status'),
       ],
       reason: [
         'reason',
         orNull(TEXT),
-        ifReopened("case when site_id is null then 'inconclusive' else 'duplicate' end", 'reason'),
+        ifUnfinished("case when site_id is null then coalesce(reason, 'inconclusive') else 'duplicate' end", 'reason'),
       ],
       detail: ['detail', orNull(TEXT)],
       attempts: ['attempts', INTEGER],
@@ -207,7 +207,7 @@ export const RECORDS = {
       site: ['site_id', orNull(SITE)],
       checkedAt: ['checked_at', orNull(TIME)],
       repeats: ['repeats', INTEGER],
-      expired: ['expired', FLAG, ifReopened('true', 'expired')],
+      expired: ['expired', FLAG, ifUnfinished('true', 'expired')],
       suspect: ['suspect', FLAG],
     },
   },

@@ -50,7 +50,7 @@ async function contentsOf({ query }: Index) {
   const queries = [
     ...whole.map((table) => `select * from ${table}`),
     ...['candidate_sources', 'reviewed_candidates', 'llm_verdicts'].map(ofCandidates),
-    `select key, url, host, platform, replace(status, 'judging', 'pending'), reason, detail, site_id, checked_at,
+    `select key, url, host, platform, status, reason, detail, site_id, checked_at,
       attempts, response_ms, personal_score, classified_by, repeats, expired, suspect
       from candidates where recheck_of is null`,
     'select pattern, reason, created_at from exclusions',
@@ -81,6 +81,10 @@ test('a full export is private, restores the whole index, and changes nothing wh
     stdout: 'Imported 12 sites.\n',
     stderr: "Restart any up or serve that is running, so that it accepts readers' cookies.\n",
   });
+  // The two candidates that a crawl had begun arrive due for a retry.
+  await old.query(`
+    update candidates set status = 'rejected', expired = true, reason = coalesce(reason, 'inconclusive')
+    where host in ('busy.test', 'unjudged.test')`);
   const before = await contentsOf(old);
   expect(Object.keys(before).filter((query) => before[query].length === 0)).toEqual([]);
   expect(await contentsOf(next)).toEqual(before);
@@ -103,11 +107,11 @@ test('a full export is private, restores the whole index, and changes nothing wh
 test("what a source's crawl had not finished waits for its next crawl", async () => {
   const [old, next] = await Promise.all([createIndex('0.1.0'), createIndex()]);
   await old.query(`
-    update candidates set status = 'judging', checked_at = null where url like '%//ann.test%';
+    update candidates set status = 'judging' where url like '%//ann.test%';
     update members set state = 'judging' where candidate_id in (select id from candidates where url like '%//ann.test%')`);
   await next.restore(await old.fullExport());
-  expect(await next.query("select status from candidates where url like '%//ann.test%'")).toEqual([
-    { status: 'pending' },
+  expect(await next.query("select status, expired from candidates where url like '%//ann.test%'")).toEqual([
+    { status: 'rejected', expired: true },
   ]);
   expect(await next.query("select tag, source_url from finds where source = 'x' and url like '%//ann.test%'")).toEqual([
     { tag: 'x', source_url: 'https://x.com/ann' },
@@ -118,7 +122,7 @@ test('what a retry had reopened is due for a retry after the move', async () => 
   const [old, next] = await Promise.all([createIndex('0.1.0'), createIndex()]);
   const startCrawl = async ({ query }: Index) =>
     (
-      await query("insert into crawls (workflow_id, run_id, source) values ('retry', $1, 'retry') returning id", [
+      await query("insert into crawls (workflow_id, first_run_id, source, label) values ('retry', $1, 'retry', '') returning id", [
         randomUUID(),
       ])
     )[0].id;
