@@ -1,6 +1,7 @@
 import { type RawBuilder, sql } from 'kysely';
 import type { Db } from './database.ts';
 import { hasNoLapse } from './lapses.ts';
+import { run, sequenceOf } from './transfer/stage.ts';
 
 export interface ExportedSite {
   id: number;
@@ -45,6 +46,12 @@ export function allSites(db: Db): AsyncIterable<ExportedSite[]> {
       score, views, frame_policy as "framePolicy", personal_score as "personalScore",
       classified_by as "classifiedBy", response_ms as "responseMs", created_at as "createdAt", decision`,
   );
+}
+
+/** The highest id that a site has been given, whether or not an export holds that site. */
+export async function lastSiteId(db: Db): Promise<number | null> {
+  const { rows } = await run<{ id: number | null }>(db, `select pg_sequence_last_value(${sequenceOf('sites')}) as id`);
+  return rows[0]?.id ?? null;
 }
 
 /** The same sites, with no more than the flat files hold. */

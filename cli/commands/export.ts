@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { isEmbeddable } from '../../activities/validate/frame-policy.ts';
 import type { Db } from '../../db/database.ts';
-import { allSites, allTallies } from '../../db/export.ts';
+import { allSites, allTallies, lastSiteId } from '../../db/export.ts';
 import { isPglite } from '../../db/pglite.ts';
 import { allCandidates } from '../../db/source-report.ts';
 import { dumpRecords } from '../../db/transfer/dump.ts';
@@ -32,7 +32,7 @@ export async function exportSites(options: {
   const { db, pool } = await connectDatabase(cleanup, readServiceSettings({ strictPorts: false }));
 
   if (full) {
-    const lines = writeFullExport(dumpRecords(pool));
+    const lines = writeFullExport(dumpRecords(pool), await lastSiteId(db));
     // PGlite serves nobody else during a transaction, so it must not wait for a slow reader.
     const text = (await isPglite(db)) ? await spool(cleanup, lines) : lines;
     if (!output) keepPrivate(process.stdout.fd);
@@ -49,12 +49,14 @@ export async function exportSites(options: {
 }
 
 async function* sites(db: Db, feed: URL): AsyncIterable<Site[]> {
+  const lastId = await lastSiteId(db);
   for await (const page of allSites(db)) {
     // New fields go last.
     yield page.map(({ decision, ...site }) => ({
       ...site,
       embeddable: isEmbeddable(site.url, site.framePolicy, feed),
       decision,
+      lastId,
     }));
   }
 }

@@ -5,7 +5,7 @@ import { quote } from '../../activities/candidates/formats/entry.ts';
 import type { Line } from '../../activities/candidates/formats/lines.ts';
 import { ListError } from '../../activities/candidates/list-error.ts';
 import { candidateKey, platformOf, siteKey } from '../../activities/candidates/url-key.ts';
-import type { Derivation } from '../../db/transfer/fields.ts';
+import { type Derivation, ID } from '../../db/transfer/fields.ts';
 import { fieldsOf, RECORD_NAMES, type RecordName } from '../../db/transfer/records.ts';
 import type { Incoming } from '../../db/transfer/stage.ts';
 
@@ -53,6 +53,12 @@ export function checkRecord(type: unknown, line: number, fields: Fields): Incomi
   const url = new URL(record.url as string);
   for (const { field, derive } of check.derived) record[field] = derive(url);
   return record;
+}
+
+export function checkLastId(line: number, { lastId }: Fields): number | undefined {
+  if (lastId === undefined || lastId === null) return undefined;
+  if (ID.schema.safeParse(lastId).success) return lastId as number;
+  throw refusalOf({ line, problem: 'lastId is not the id of a site; mend it, or export again' });
 }
 
 /** Undefined for an empty line. */

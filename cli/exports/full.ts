@@ -5,10 +5,10 @@ import { FORMAT_VERSION } from '../../db/transfer/records.ts';
 import type { Incoming } from '../../db/transfer/stage.ts';
 import { count } from '../output/terminal.ts';
 import { version } from '../version.ts';
-import { checkRecord, type Fields, MAX_LINE_LENGTH, parseLine, refusal, refusalOf } from './check.ts';
+import { checkLastId, checkRecord, type Fields, MAX_LINE_LENGTH, parseLine, refusal, refusalOf } from './check.ts';
 
-export async function* writeFullExport(pages: AsyncIterable<string[]>): AsyncIterable<string> {
-  yield `${JSON.stringify({ type: FULL_EXPORT, version: FORMAT_VERSION, release: version, exportedAt: new Date() })}\n`;
+export async function* writeFullExport(pages: AsyncIterable<string[]>, lastId?: number | null): AsyncIterable<string> {
+  yield `${JSON.stringify({ type: FULL_EXPORT, version: FORMAT_VERSION, release: version, exportedAt: new Date(), lastId })}\n`;
   let records = 0;
   for await (const lines of pages) {
     records += lines.length;
@@ -19,6 +19,7 @@ export async function* writeFullExport(pages: AsyncIterable<string[]>): AsyncIte
 
 export async function* readFullExport(text: AsyncIterable<string>): AsyncIterable<Incoming[]> {
   let header: Fields | undefined;
+  let lastId: number | undefined;
   let end: Fields | undefined;
   let records = 0;
   for await (const rows of splitLines(text, MAX_LINE_LENGTH)) {
@@ -27,9 +28,11 @@ export async function* readFullExport(text: AsyncIterable<string>): AsyncIterabl
       const fields = parseLine(row);
       if (!fields) continue;
       if (end) throw refusalOf({ line: row.line, problem: 'it follows the end; import one export at a time' });
-      if (!header) header = checkHeader(fields);
-      else if (fields.type === 'end') end = fields;
-      else chunk.push(withRef(checkRecord(fields.type, row.line, fields)));
+      if (!header) {
+        header = checkHeader(fields);
+        lastId = checkLastId(row.line, header);
+      } else if (fields.type === 'end') end = fields;
+      else chunk.push(Object.assign(withRef(checkRecord(fields.type, row.line, fields)), { lastId }));
     }
     records += chunk.length;
     yield chunk;

@@ -4,7 +4,7 @@ import { toEntry } from '../../activities/candidates/formats/entry.ts';
 import { MAX_URL_LENGTH } from '../../activities/candidates/normalize-url.ts';
 import type { Incoming } from '../../db/transfer/stage.ts';
 import type { BadRows } from '../output/bad-rows.ts';
-import { checkRecord, type Fields, refusalOf } from './check.ts';
+import { checkLastId, checkRecord, type Fields, refusalOf } from './check.ts';
 
 export interface SiteRow {
   line: number;
@@ -38,7 +38,7 @@ export async function* siteRecords(
 }
 
 function recordsOf(ref: number, line: number, fields: Fields): Incoming[] {
-  const site = Object.assign(checkRecord('site', line, fields), { ref });
+  const site = Object.assign(checkRecord('site', line, fields), { ref, lastId: checkLastId(line, fields) });
   // The review lists decisions by their time, which only a full export holds.
   if (typeof site.decision === 'boolean') site.decidedAt ??= site.createdAt;
   const sources = fields.sources ?? [];

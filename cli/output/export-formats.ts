@@ -1,7 +1,7 @@
 import { OPML } from '../../api/opml.ts';
 import type { ExportedSite, SiteTally } from '../../db/export.ts';
 
-export type Site = ExportedSite & { embeddable: boolean };
+export type Site = ExportedSite & { embeddable: boolean; lastId: number | null };
 
 export interface TextFormat<Row = Site> {
   head?: string;

@@ -16,8 +16,9 @@ const DESCRIBED = [
   ...['etag', 'last_modified', 'checked_at'],
 ];
 
-export async function mergeSites(tx: Tx): Promise<MergedSites> {
-  await matchSites(tx, await reserveIds(tx));
+/** `fileLastId` is the highest id that the file's index had given out, perhaps to a site that the file omits. */
+export async function mergeSites(tx: Tx, fileLastId: number): Promise<MergedSites> {
+  await matchSites(tx, await reserveIds(tx, fileLastId));
   await fillStored(tx);
   const columns = columnsOf('site').filter((column) => column !== 'id');
   // A list that is being imported at the same time may have brought one of these sites, and its row then stands.
@@ -50,13 +51,13 @@ export async function mergeSites(tx: Tx): Promise<MergedSites> {
 }
 
 /** Moves the sequence past the file's ids, and returns the highest id that may already have been given out. */
-async function reserveIds(tx: Tx): Promise<number> {
+async function reserveIds(tx: Tx, fileLastId: number): Promise<number> {
   const isEmpty = async (): Promise<boolean> => (await run(tx, 'select from sites limit 1')).rows.length === 0;
   if (await isEmpty()) await run(tx, 'lock table sites in share row exclusive mode');
   const { rows } = await run<{ last: number }>(
     tx,
     `select last, case when highest > last then setval(${SEQUENCE}, highest) end
-    from (select max(id) as highest from ${staged('site')}) file,
+    from (select greatest(max(id), ${fileLastId}) as highest from ${staged('site')}) file,
       lateral (select coalesce(pg_sequence_last_value(${SEQUENCE}), 0) as last offset 0) sequence`,
   );
   return (await isEmpty()) ? 0 : (rows[0]?.last ?? 0);

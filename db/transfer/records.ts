@@ -189,11 +189,7 @@ export const RECORDS = {
       host: ['host', derived('host')],
       platform: ['platform', derived('platform')],
       // A page that waits for the LLM belongs to an open crawl, and is fetched again.
-      status: [
-        'status',
-        oneOf('pending', 'accepted', 'rejected'),
-        ifUnfinished("'rejected'", 'status'),
-      ],
+      status: ['status', oneOf('pending', 'accepted', 'rejected'), ifUnfinished("'rejected'", 'status')],
       reason: [
         'reason',
         orNull(TEXT),

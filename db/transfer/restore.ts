@@ -64,7 +64,14 @@ async function restore(tx: Tx, client: pg.PoolClient, chunks: AsyncIterable<Inco
     `set local work_mem = '128MB'; set local timezone = 'UTC'; set local jit = off; set local statement_timeout = 0;
     set local idle_in_transaction_session_timeout = 0; set local homescroll.defer_search = 'on'`,
   );
-  const present = await stageRecords(tx, client, chunks);
+  let lastId = 0;
+  async function* notingLastId(): AsyncIterable<Incoming[]> {
+    for await (const chunk of chunks) {
+      for (const record of chunk) lastId = Math.max(lastId, record.lastId ?? 0);
+      yield chunk;
+    }
+  }
+  const present = await stageRecords(tx, client, notingLastId());
 
   // Only now that the whole file has been read do crawls have to wait.
   await lockExclusions(tx);
@@ -73,7 +80,7 @@ async function restore(tx: Tx, client: pg.PoolClient, chunks: AsyncIterable<Inco
     await run(tx, 'set local enable_seqscan = on; set local enable_bitmapscan = on');
   }
   const hadOtherKey = await hasOtherCookieKey(tx);
-  const merged = await mergeSites(tx);
+  const merged = await mergeSites(tx, lastId);
   await mergeRecords(tx, present);
   const fresh = new Set((await readExclusions(tx)).patterns).difference(new Set(known.patterns));
   if (fresh.size > 0 || present.has('verdict')) await applyExclusions(tx);

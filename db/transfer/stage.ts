@@ -8,7 +8,13 @@ import { type Column, CSV, JSON_ARRAY } from './encodings.ts';
 import { fieldsOf, RECORD_NAMES, type RecordName } from './records.ts';
 
 /** A checked record, with its derived fields. Other records refer to a site or a candidate by its `ref`. */
-export type Incoming = Record<string, unknown> & { type: RecordName; line: number; ref?: number };
+export type Incoming = Record<string, unknown> & {
+  type: RecordName;
+  line: number;
+  ref?: number;
+  /** The highest id that the exporting index had given to a site. */
+  lastId?: number;
+};
 
 // Bytes sent in one statement.
 const BATCH_LENGTH = 4_000_000;

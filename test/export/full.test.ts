@@ -122,9 +122,10 @@ test('what a retry had reopened is due for a retry after the move', async () => 
   const [old, next] = await Promise.all([createIndex('0.1.0'), createIndex()]);
   const startCrawl = async ({ query }: Index) =>
     (
-      await query("insert into crawls (workflow_id, first_run_id, source, label) values ('retry', $1, 'retry', '') returning id", [
-        randomUUID(),
-      ])
+      await query(
+        "insert into crawls (workflow_id, first_run_id, source, label) values ('retry', $1, 'retry', '') returning id",
+        [randomUUID()],
+      )
     )[0].id;
   const [{ id, key }] = await old.query(
     "select id, key from candidates where reason = 'not-personal' and site_id is null and recheck_of is null and id not in (select candidate_id from reviewed_candidates)",

@@ -46,6 +46,15 @@ test('JSON Lines restore every field and id, and the sites are found by search a
   expect(await next.add({ url: 'https://new.example/' })).toEqual([5]);
 });
 
+test('the id of a site that an export omits is not given out again, even after a second move', async () => {
+  const [old, next, last] = await Promise.all([createIndex(), createIndex(), createIndex()]);
+  expect(await old.add({}, { hidden: true }, { lapse: 'parked' })).toEqual([1, 2, 3]);
+  await expect(next.restore(exported(1, 'a.example', { lastId: '3)' }))).rejects.toThrow('lastId is not');
+  await next.restore((await old.homescroll.run(['export'])).stdout);
+  await last.restore((await next.homescroll.run(['export', '--full'])).stdout);
+  for (const index of [next, last]) expect(await index.add({ url: 'https://new.example/' })).toEqual([4]);
+});
+
 test('CSV gives back text that looked like a formula', async () => {
   const [old, next] = await Promise.all([createIndex(), createIndex()]);
   await old.add(ANN);
