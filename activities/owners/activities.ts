@@ -52,7 +52,7 @@ export const createOwnerActivities = (db: Db, fetcher: Fetcher, converter: Conve
       // Only this address's own removal is undone, never that of a folder which it lies in.
       if (word === 'welcome') await readmitSites(db, [pagePattern(url), ...(url.search ? [] : [folderPattern(url)])]);
       const keys = { url: address, siteKey: key, candidateKeys: candidateKeysOf(url) };
-      const { site, candidate, exclusion } = await readRecord(db, keys, ANY_SITE);
+      const { site, candidate, exclusion } = await readRecord(db, keys, ANY_SITE, { followRedirect: false });
       const outcome = word === 'welcome' ? 'welcomed' : reason ? 'unread' : 'silent';
       if (exclusion) return finish(word === 'welcome' ? 'overruled' : outcome);
       if (site) return finish(outcome, { source: 'recheck', urls: [site.url] });

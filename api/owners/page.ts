@@ -50,20 +50,20 @@ export const page = (frame: PageFrame, { typed, record, problem, ...more }: Page
       </form>
       ${problem && html`<p class="problem" role="alert">${problem}</p>`}
       ${record && finding(record, more, frame.settings)}
-      ${record?.exclusion?.reason !== 'blocked' && instructions(frame, record)}
+      ${record?.exclusion?.reason !== 'blocked' && instructions(frame, typed, record)}
       ${aboutTheCrawler(frame.settings)}
     </main>
   </body>
 </html>`;
 
-function instructions({ canCheck }: PageFrame, record?: AddressRecord): Html {
+function instructions({ canCheck }: PageFrame, typed: string, record?: AddressRecord): Html {
   const isReturn = record?.exclusion !== undefined;
   const path = record ? new URL(record.url).pathname.replace(/\/index\.(html?|php)$/, '/') : '/';
   const lastStep = !canCheck
     ? html`<p>The crawler does not run beside this feed, so ask the operator to finish this. It obeys both at its next visit.</p>`
     : record
       ? html`<form method="post" action="/crawler">
-          <input type="hidden" name="url" value="${record.url}">
+          <input type="hidden" name="url" value="${typed}">
           <p>Then have the crawler come and read it.</p>
           <button class="button primary">Check my site now</button>
         </form>`

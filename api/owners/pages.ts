@@ -32,16 +32,15 @@ export function ownerPages({ db, settings, temporal, log }: ApiParts): Router {
     response.set('cache-control', 'no-store').type('html').send(page(frame, content).markup);
   };
 
-  async function lookUp(typed: string): Promise<AddressRecord> {
+  /** `own` is the record of the address itself, and `record` that of the site which it was last seen to lead to. */
+  async function lookUp(typed: string): Promise<{ own: AddressRecord; record: AddressRecord }> {
     const address = normalizeUrl(typed);
     if ('problem' in address) throw new ApiError('invalid-input', `That cannot be looked up: ${address.problem}.`);
     const url = new URL(address.url);
     const keys = { url: url.href, siteKey: siteKey(url), candidateKeys: candidateKeysOf(url) };
-    return readRecord(db, keys, {
-      minScore: settings.minScore,
-      minPersonalScore: settings.minPersonalScore,
-      adult: true,
-    });
+    const scope = { minScore: settings.minScore, minPersonalScore: settings.minPersonalScore, adult: true };
+    const own = await readRecord(db, keys, scope, { followRedirect: false });
+    return { own, record: own.site || own.exclusion ? own : await readRecord(db, keys, scope) };
   }
 
   async function startCheck({ url: address, site, exclusion }: AddressRecord): Promise<void> {
@@ -92,7 +91,7 @@ export function ownerPages({ db, settings, temporal, log }: ApiParts): Router {
   router.get('/', async (request, response) => {
     const typed = typedIn(request);
     if (typed === '') return send(response, { typed });
-    const record = await lookUp(typed);
+    const { record } = await lookUp(typed);
     const check = await latestCheck(db, siteKey(new URL(record.url)));
     const isUnderWay = check && (check.outcome === null || record.site?.lapse === 'returning');
     if (isUnderWay && Date.now() - check.askedAt.getTime() < WATCH_MS) response.set('refresh', '3');
@@ -105,10 +104,16 @@ export function ownerPages({ db, settings, temporal, log }: ApiParts): Router {
     express.urlencoded({ limit: `${MAX_BODY_KB}kb` }),
     limitRate(settings.requestsPerMinute && CHECKS_PER_CLIENT, 'checks', 'hour'),
     async (request, response) => {
-      const record = await lookUp(typedIn(request));
+      const { own, record } = await lookUp(typedIn(request));
       response.locals.record = record;
-      await startCheck(record);
-      response.redirect(303, `/crawler?${new URLSearchParams({ url: record.url })}`);
+      await startCheck(own);
+      // The address may still redirect, and then the owner's word is on the site that it leads to.
+      if (record.url !== own.url) {
+        await startCheck(record).catch((error) => {
+          if (!(error instanceof ApiError)) throw error;
+        });
+      }
+      response.redirect(303, `/crawler?${new URLSearchParams({ url: own.url })}`);
     },
   );
   router.use(showRefusal);

@@ -37,6 +37,8 @@ export async function readRecord(
   db: Db,
   { url, siteKey, candidateKeys }: { url: string; siteKey: string; candidateKeys: string[] },
   scope: Scope,
+  /** If false, only a site at this very address is read, and not one that the address once led to. */
+  { followRedirect = true } = {},
 ): Promise<AddressRecord> {
   const candidates = await sql<AddressRecord['candidate'] & { siteId: number | null }>`
     select status, reason, checked_at as "checkedAt", site_id as "siteId" from candidates
@@ -50,8 +52,8 @@ export async function readRecord(
       (select coalesce(json_agg(found), '[]') from (
         select source, source_url as url from site_sources where site_id = s.id order by 1, 2 limit ${MAX_SOURCES}
       ) found) as sources
-    from sites s where id = coalesce((select id from sites where key = ${siteKey}), ${candidate?.siteId ?? null},
-      (select site_id from former_addresses where key = ${siteKey} and ${!candidate}))`.execute(db);
+    from sites s where id = coalesce((select id from sites where key = ${siteKey}), ${(followRedirect && candidate?.siteId) || null},
+      (select site_id from former_addresses where key = ${siteKey} and ${followRedirect && !candidate}))`.execute(db);
   const [site] = sites.rows;
   const address = site?.url ?? url;
   return { url: address, site, candidate, exclusion: (await readExclusions(db, [address])).covering(address) };

@@ -132,6 +132,24 @@ test('an owner is led from the address that they know to the one that is stored,
   expect(await lookUp(web.url('present'))).not.toContain('/blog');
 });
 
+test('a check looks afresh at an address that once redirected to a stored site', async () => {
+  const { web } = it;
+  const [target, reborn, leaving] = ['target', 'reborn', 'leaving'].map((name) => web.url(name));
+  for (const host of ['reborn.test', 'leaving.test'])
+    web.routes.set(host, (_request, response) => response.writeHead(301, { location: target }).end());
+  await it.crawl([target]);
+  expect(await it.crawl([reborn, leaving])).toMatchObject({ rejected: { duplicate: 2 } });
+
+  web.routes.delete('reborn.test');
+  serve('leaving.test', tag('noindex') + personalPage('leaving'));
+  for (const url of [reborn, leaving]) {
+    expect(await lookUp(url)).toContain(target);
+    await page.getByRole('button', { name: 'Check my site now' }).click();
+  }
+  await expect.poll(() => lookUp(leaving)).toContain('Removed');
+  await expect.poll(() => it.feed()).toEqual(expect.arrayContaining([target, reborn]));
+});
+
 test('on a shared host, an owner removes one site and no neighbour', async () => {
   const { web } = it;
   const paths = ['/', '/~al/', '/~al/notes/', '/~alice/', '/~bo/'];
