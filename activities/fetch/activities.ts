@@ -53,7 +53,8 @@ export const createFetchActivities = (
                 exact: refreshes > 0,
                 willRetry: !isLastTry,
                 afresh: doubt !== null,
-                holdBack: (address) => breaker.holdBack(hostname, address),
+                // One that a portal has sent on must get there, to be doubted and start again from its own address.
+                holdBack: refreshes > 0 ? undefined : (address) => breaker.holdBack(hostname, address),
               });
         saver.addCooldowns(fetcher.cooldowns(url, contact?.address));
         // Left as it is, the row is there for the next attempt, or is released with the batch.

@@ -36,7 +36,7 @@ test('embedding outlasts a worker, a refused key and its own runs, and pays for 
       taskQueue: 'crawl',
       workflowBundle: { codePath: BUNDLE },
       maxCachedWorkflows: 0,
-      interceptors: { activity: [giveUpOnLastingFaults] },
+      interceptors: { activity: [giveUpOnLastingFaults()] },
       activities: createEmbedActivities(feed.db, {
         enabled: true,
         endpoint: { baseUrl: fake.url, apiKey, model: 'm' },
