@@ -1,6 +1,7 @@
 import { createClassifyActivities } from '../activities/classify/activities.ts';
 import { createConvertActivities } from '../activities/convert/activities.ts';
 import { Converter } from '../activities/convert/converter.ts';
+import { Drafts } from '../activities/convert/drafts.ts';
 import { createCrawlActivities } from '../activities/crawl/activities.ts';
 import { createCanaries } from '../activities/doubt/canaries.ts';
 import { createDoubts } from '../activities/doubt/doubts.ts';
@@ -28,16 +29,17 @@ export function createCrawlQueueActivities(
 ): LongActivities & QuickActivities {
   const fetcher = cleanup.adopt(new Fetcher(settings.fetch, watchExclusions(db)), (it) => it.close());
   const converter = cleanup.adopt(new Converter(), (it) => it.close());
+  const drafts = new Drafts(db, converter);
   const canaries = createCanaries(db, fetcher, converter);
   const doubts = createDoubts(db, canaries, settings.retryDelaysMs);
   return {
     ...createCrawlActivities(db),
     ...createSourceActivities(db, settings.sources, { fetcher, converter, doubts, rules: settings.classify.rules }),
-    ...createFetchActivities(db, fetcher, settings),
+    ...createFetchActivities(db, fetcher, drafts.bodies, settings),
     ...createValidateActivities(db, converter, settings.validate),
-    ...createConvertActivities(db, converter),
-    ...createClassifyActivities(db, doubts, { fetcher, converter }, settings),
-    ...createRecheckActivities(db, doubts, settings),
+    ...createConvertActivities(db, drafts),
+    ...createClassifyActivities(db, doubts, drafts, { fetcher, converter }, settings),
+    ...createRecheckActivities(db, doubts, drafts, settings),
     ...createReclassifyActivities(db, settings.classify),
     ...createFeedActivities(db, { fetcher, converter }, canaries),
     ...createQualityActivities(db),

@@ -1,6 +1,9 @@
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import type { Db } from '../../db/connection/database.ts';
-import { readItems, readPayloads } from '../../db/queue/batch-items.ts';
+import { readItems } from '../../db/queue/batch-items.ts';
 import type { BatchRef, BatchResult } from '../../workflows/types/crawl.ts';
+import type { Drafts } from '../convert/drafts.ts';
+import { finishPage } from '../convert/markdown.ts';
 import type { Doubts } from '../doubt/doubts.ts';
 import { observationOf } from '../doubt/observation.ts';
 import { type ItemResult, settleReviewed } from '../doubt/settle.ts';
@@ -10,13 +13,13 @@ import type { StageResults } from '../stage-results.ts';
 import { evidenceGatherer } from './evidence/gather.ts';
 import type { Readers } from './evidence/second-page.ts';
 import type { StageSettings } from './settings.ts';
-import { type Item, settleDropped, settleVerdict, type Visited, visitedOf } from './settlements.ts';
+import { type Item, keepsPage, settleDropped, settleRejected, settleVerdict, type Visited, visitedOf } from './settlements.ts';
 import { Policies, type Triage, triage } from './triage.ts';
 
 // Scoring blocks the main thread, so it is done a little at a time.
-const ROWS_AT_ONCE = 200;
+const ROWS_AT_ONCE = 100;
 
-export function createClassifyActivities(db: Db, doubts: Doubts, readers: Readers, settings: StageSettings) {
+export function createClassifyActivities(db: Db, doubts: Doubts, drafts: Drafts, readers: Readers, settings: StageSettings) {
   const { classify, retryDelaysMs } = settings;
   const policies = new Policies(db, classify.llm);
   const gatherEvidence = evidenceGatherer(db, readers, classify);
@@ -33,18 +36,25 @@ export function createClassifyActivities(db: Db, doubts: Doubts, readers: Reader
           const converted = chunk.filter(
             ({ stage, stageResults }) => stage === 'converted' || (stage === 'claimed' && stageResults.secondPage),
           );
-          const payloads = converted.length > 0 ? await readPayloads(db, converted) : undefined;
+          const pages = await drafts.take(converted);
           for (const row of chunk) {
-            const payload = payloads?.get(row.id);
-            if (!payload) {
+            const draft = pages.get(row.id);
+            if (!draft) {
               results.set(row, { observation: observationOf(row), settlement: settleDropped(row, retryDelaysMs) });
               continue;
             }
-            const subject = visitedOf(row.stageResults as Required<StageResults>, JSON.parse(payload.toString()));
-            const triaged = triage(subject, policy);
+            const drafted = visitedOf(row.stageResults as Required<StageResults>, draft);
+            const triaged = triage(drafted, policy);
+            if (!triaged.needsLlm && !keepsPage(triaged.verdict)) {
+              const observation = observationOf(row, { page: draft, isPersonal: false });
+              results.set(row, { observation, settlement: settleRejected(row.id, drafted, triaged.verdict) });
+              continue;
+            }
+            const subject = { ...drafted, page: finishPage(draft) };
             results.set(row, resultOf(row, subject, triaged));
             if (!triaged.band) uncertain.push({ row, subject });
           }
+          await yieldToEventLoop();
         }
         await gatherEvidence(lease, uncertain, policy);
         for (const { row, subject } of uncertain) {

@@ -3,7 +3,7 @@
 import type { BatchItem } from '../../db/queue/batch-items.ts';
 import { LONGEST_WAIT_MS } from '../../db/queue/due.ts';
 import type { Settlement } from '../../db/queue/settlement.ts';
-import type { Page } from '../convert/page.ts';
+import type { Draft, Page } from '../convert/page.ts';
 import { postponed } from '../fetch/results.ts';
 import { type Validators, validatorsIn } from '../fetch/validators.ts';
 import { ratePage } from '../quality/page-model.ts';
@@ -24,7 +24,7 @@ const MAX_RESUMES = 8;
 const DOUBTFUL_FROM = 0.1;
 
 /** All that is needed to settle a candidate once there is a verdict. It is what waits in the LLM's queue. */
-export interface Visited extends Subject, Validators {
+export interface Visited<Made = Page> extends Subject<Made>, Validators {
   responseMs: number;
   framePolicy: FramePolicy;
   /** The built-in model differs from an earlier LLM's verdict on it, so only the LLM may settle it. */
@@ -35,7 +35,7 @@ export interface Visited extends Subject, Validators {
 export const shownAt = (url: string, frameset: string | undefined): string =>
   frameset && isWithin(url, new URL('.', frameset).href) ? frameset : url;
 
-export function visitedOf({ response, framePolicy, frameset }: Required<StageResults>, page: Page): Visited {
+export function visitedOf<Made extends Draft | Page>({ response, framePolicy, frameset }: Required<StageResults>, page: Made): Visited<Made> {
   const shown = shownAt(response.url, frameset);
   const normal = normalizeUrl(shown);
   const url = 'url' in normal ? normal.url : shown;
@@ -48,15 +48,19 @@ export function visitedOf({ response, framePolicy, frameset }: Required<StageRes
   };
 }
 
+/** The LLM's rejections are kept too, since another definition of personal may reverse them. */
+export const keepsPage = ({ personal, score, opinion }: Verdict): boolean =>
+  personal || score >= DOUBTFUL_FROM || opinion !== undefined;
+
+export function settleRejected(id: number, { responseMs }: Visited<unknown>, { score, by }: Verdict): Settlement & { status: 'rejected' } {
+  return { id, responseMs, personalScore: score, classifiedBy: by, status: 'rejected', reason: 'not-personal' };
+}
+
 export function settleVerdict(id: number, visited: Visited, verdict: Verdict): Settlement {
+  if (!verdict.personal) return { ...settleRejected(id, visited, verdict), ...(keepsPage(verdict) && { page: visited }) };
+
   const { url, page, framePolicy, responseMs, etag, lastModified } = visited;
   const evidence = { id, responseMs, personalScore: verdict.score, classifiedBy: verdict.by };
-  if (!verdict.personal) {
-    // The LLM's rejections are kept too, since another definition of personal may reverse them.
-    const isDoubtful = verdict.score >= DOUBTFUL_FROM || verdict.opinion !== undefined;
-    return { ...evidence, status: 'rejected', reason: 'not-personal', ...(isDoubtful && { page: visited }) };
-  }
-
   const description = describeSite(visited, verdict.opinion);
   const signals = [...page.signals, ...(page.ties ?? [])];
   const site = { ...page, ...description, signals, key: siteKey(new URL(url)), url, framePolicy, etag, lastModified };

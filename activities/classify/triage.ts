@@ -5,7 +5,7 @@ import { readAdopted } from '../../db/llm/trainings.ts';
 import { type Agreement, readAgreement } from '../../db/llm/verdicts.ts';
 import { withEvidence } from './evidence/evidence.ts';
 import { judgeOf } from './llm/prompt.ts';
-import { isOutdated, loadModel, type Model, shippedModel, type Weights } from './model/model.ts';
+import { isOutdated, loadModel, type Model, type ModelInput, shippedModel, type Weights } from './model/model.ts';
 import type { LlmSettings } from './settings.ts';
 import type { Subject, Verdict } from './verdict.ts';
 
@@ -42,7 +42,7 @@ export interface Triage {
   weight: number;
 }
 
-export function triage({ url, page, evidence = [] }: Subject, { model, audit }: Policy): Triage {
+export function triage({ url, page, evidence = [] }: Subject<ModelInput>, { model, audit }: Policy): Triage {
   let score = model.score(page);
   let band = bandOf(score);
   let by = `model:${model.version}`;

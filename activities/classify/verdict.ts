@@ -3,10 +3,10 @@ import type { Kind, Topic } from './describe/vocabulary.ts';
 import type { Evidence } from './evidence/evidence.ts';
 
 /** A page to classify. */
-export interface Subject {
+export interface Subject<Made = Page> {
   /** Where redirects ended. */
   url: string;
-  page: Page;
+  page: Made;
   evidence?: Evidence[];
 }
 

@@ -6,7 +6,8 @@ import type { OwnerDirective } from '../owners/directives.ts';
 import { GuardedPool } from '../runtime/guarded-pool.ts';
 import { siblingModule } from '../runtime/sibling-module.ts';
 import type { PageLinks } from './link-page.ts';
-import type { Conversion } from './page.ts';
+import { finished } from './markdown.ts';
+import type { Conversion, Draft } from './page.ts';
 
 type DirectiveTask = 'directiveInRobots' | 'directiveInPage';
 
@@ -25,8 +26,12 @@ export class Converter {
     hangMs: HANG_MS,
   });
 
-  convert(response: ResponseFacts, body: Uint8Array, isApproved?: boolean): Promise<Conversion> {
-    return this.#threads.run<Conversion>('convertPage', { ...response, body, isApproved });
+  draft(response: ResponseFacts, body: Uint8Array, isApproved?: boolean): Promise<Conversion<Draft>> {
+    return this.#threads.run<Conversion<Draft>>('draftPage', { ...response, body, isApproved });
+  }
+
+  async convert(response: ResponseFacts, body: Uint8Array): Promise<Conversion> {
+    return finished(await this.draft(response, body));
   }
 
   readLinks(response: ResponseFacts, body: Uint8Array): Promise<PageLinks | Failure> {

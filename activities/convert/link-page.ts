@@ -1,7 +1,7 @@
 import { Parser } from 'htmlparser2';
 import { type Failure, rejected } from '../outcome.ts';
 import { decodeHtml } from './charset.ts';
-import { convertPage, hasNofollowHeader } from './convert-page.ts';
+import { draftPage, hasNofollowHeader } from './draft-page.ts';
 import { decompress } from './decompress.ts';
 import type { Page, RawPage } from './page.ts';
 import { bareHost, webUrl } from './web-url.ts';
@@ -25,7 +25,7 @@ export function readLinkPage(raw: RawPage): PageLinks | Failure {
   }
 
   const headers = { ...raw.headers, 'content-encoding': undefined };
-  const result = convertPage({ ...raw, headers, body: bytes }, MAX_LINKS);
+  const result = draftPage({ ...raw, headers, body: bytes }, MAX_LINKS);
   if (result.kind === 'page') return { kind: 'links', links: result.page.links, linkPages: result.page.linkPages };
   if (result.kind !== 'refresh') return result;
   // Static sites leave a meta refresh where a page has moved.

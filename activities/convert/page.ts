@@ -42,6 +42,18 @@ export interface Page {
   hidesInFrame?: true;
 }
 
+/** A line of a page's opening. */
+export interface Block {
+  /** `p`, `li`, `blockquote` or a heading. */
+  tag: string;
+  text: string;
+  /** The parts of the text that lead to other sites. */
+  links?: { start: number; end: number; url: string }[];
+}
+
+/** Enough for the built-in model's verdict. `finishPage` makes the Markdown. */
+export type Draft = Omit<Page, 'markdown'> & { opening: Block[] };
+
 /** A `refresh` is any way in which a page stands for another: a meta refresh, a script's redirect, or a frame. */
 export interface Onward {
   kind: 'refresh';
@@ -50,4 +62,4 @@ export interface Onward {
   frameset?: string;
 }
 
-export type Conversion = { kind: 'page'; page: Page } | Onward | Failure;
+export type Conversion<Made = Page> = { kind: 'page'; page: Made } | Onward | Failure;

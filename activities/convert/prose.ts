@@ -1,36 +1,26 @@
-import TurndownService from 'turndown';
+import type { Block } from './page.ts';
 import { cut, cutBytes } from './strings.ts';
 
 export const MAX_TEXT_BYTES = 20_000;
-const MAX_MARKDOWN_LENGTH = 3000;
 const OPENING_LENGTH = 2000;
 /** Menus and URLs say little for their length, so each gets only a share of the opening. */
 const MENU_LENGTH = 200;
 const URLS_LENGTH = 200;
 const MAX_SHOWN_URL_LENGTH = 60;
-/** Turndown's cost goes by elements, so a run of paragraphs or list items shares one, with this between them. */
-const BREAK = '\x1e';
 
 const UNTIDY = /[^ -~\xa1-\u167f\u2010-\u2027\u3001-\ufefe]| {2}/;
 const WORD_START = /^[\p{L}\p{N}]/u;
 
-const turndown = new TurndownService({ headingStyle: 'atx' });
-// Nothing renders this Markdown: backslashes would only cost tokens and split words.
-turndown.escape = (text) => text;
-turndown.addRule('paragraphs', { filter: 'p', replacement: (run) => `\n\n${run.replaceAll(BREAK, '\n')}\n\n` });
-turndown.addRule('items', { filter: 'li', replacement: (run) => `\n\n- ${run.replaceAll(BREAK, '\n- ')}\n\n` });
-
 const tidy = (text: string): string => text.replaceAll('\0', '').replace(/[\s\p{Cc}]+/gu, ' ');
-const escapeHtml = (text: string): string => text.replace(/[&<"]/g, (special) => `&#${special.charCodeAt(0)};`);
 
-/** Gathers a page's text, a line for each block, and its opening as flat HTML that is cheap to turn into Markdown. */
+/** Gathers a page's text, a line for each block, and the blocks that it opens with. */
 export class Prose {
+  readonly opening: Block[] = [];
   #lines: string[] = [];
   #length = 0;
   #line = '';
   #gap: 'none' | 'possible' | 'certain' = 'none';
-  #links: { start: number; end: number; url: string }[] = [];
-  #opening: { tag: string; html: string }[] = [];
+  #links: Block['links'];
   #room = { text: OPENING_LENGTH, menu: MENU_LENGTH, urls: URLS_LENGTH };
 
   get length(): number {
@@ -68,24 +58,20 @@ export class Prose {
     this.#length += line.length + 1;
     if (this.#room.text > 0 && (!isMenu || this.#room.menu > 0)) this.#extendOpening(line, tag, isMenu);
     this.#line = '';
-    this.#links = [];
+    this.#links = undefined;
   }
 
   text(): string {
     return cutBytes(this.#lines.join('\n'), MAX_TEXT_BYTES);
   }
 
-  markdown(): string {
-    const html = this.#opening.map(({ tag, html }) => `<${tag}>${html}</${tag}>`).join('');
-    return cut(turndown.turndown(html), MAX_MARKDOWN_LENGTH);
-  }
-
   #markLink(start: number, url: string): void {
-    const last = this.#links.at(-1);
+    const last = this.#links?.at(-1);
     if (last?.url === url && start - last.end <= 1) {
       last.end = this.#line.length;
     } else if (url.length <= Math.min(MAX_SHOWN_URL_LENGTH, this.#room.urls)) {
       this.#room.urls -= url.length;
+      this.#links ??= [];
       this.#links.push({ start, end: this.#line.length, url });
     }
   }
@@ -94,18 +80,6 @@ export class Prose {
     const shown = cut(line, this.#room.text);
     this.#room.text -= shown.length + 1;
     if (isMenu) this.#room.menu -= shown.length + 1;
-
-    let html = '';
-    let position = 0;
-    for (const { start, end, url } of this.#links.filter((link) => link.start < shown.length)) {
-      html += `${escapeHtml(shown.slice(position, start))}<a href="${escapeHtml(url)}">`;
-      html += `${escapeHtml(shown.slice(start, end))}</a>`;
-      position = end;
-    }
-    html += escapeHtml(shown.slice(position));
-
-    const last = this.#opening.at(-1);
-    if (last?.tag === tag && (tag === 'p' || tag === 'li')) last.html += BREAK + html;
-    else this.#opening.push({ tag, html });
+    this.opening.push({ tag, text: shown, links: this.#links });
   }
 }

@@ -1,4 +1,5 @@
 import type { Look } from '../../db/quality/look.ts';
+import { isFrameGuard } from './behaviour/frame-guard.ts';
 import { EmbeddedText } from './embedded-text.ts';
 import { LookReader } from './look.ts';
 import { Metadata } from './metadata.ts';
@@ -18,6 +19,8 @@ export interface HtmlDocument {
   prose: Prose;
   embedded: EmbeddedText;
   look: Look;
+  /** A script asks whether the page is in a frame. */
+  hasFrameGuard: boolean;
 }
 
 /** What becomes of the text in an element. `fallback` is text that a visitor does not see at first. */
@@ -68,6 +71,7 @@ class DocumentReader implements Visitor {
   #context = ROOT;
   #title?: string;
   #noframes = '';
+  #hasFrameGuard = false;
 
   constructor(metadata: Metadata) {
     this.#metadata = metadata;
@@ -98,6 +102,7 @@ class DocumentReader implements Visitor {
       this.#signals.readLink(href, external);
       context.link = external && external.origin + external.pathname;
     }
+    if (attributes.onload) this.#hasFrameGuard ||= isFrameGuard(attributes.onload);
     if (name === 'img' && attributes.alt) this.#fallback.add(` ${attributes.alt} `);
   }
 
@@ -114,8 +119,10 @@ class DocumentReader implements Visitor {
     } else if (sink === 'json-ld') {
       this.#signals.readJsonLd(text);
       this.#embedded.add(text, true);
-    } else if (sink === 'script') this.#embedded.add(text, false);
-    else if (sink === 'fallback' && !(inert && SCRIPT_NOTICE.test(text))) this.#fallback.add(text);
+    } else if (sink === 'script') {
+      this.#embedded.add(text, false);
+      this.#hasFrameGuard ||= isFrameGuard(text);
+    } else if (sink === 'fallback' && !(inert && SCRIPT_NOTICE.test(text))) this.#fallback.add(text);
     else if (sink === 'title') this.#title += text;
     else if (sink === 'noframes') this.#noframes += text;
   }
@@ -141,6 +148,7 @@ class DocumentReader implements Visitor {
       prose: this.#prose,
       embedded: this.#embedded,
       look: this.#look.look,
+      hasFrameGuard: this.#hasFrameGuard,
     };
   }
 

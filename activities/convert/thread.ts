@@ -3,7 +3,7 @@ import { nameThread } from '../runtime/name-thread.ts';
 
 export { readPosts } from '../feeds/read-posts.ts';
 export { directiveInPage, directiveInRobots } from '../owners/directives.ts';
-export { convertPage } from './convert-page.ts';
+export { draftPage } from './draft-page.ts';
 export { readFeedAuthors } from './feed-authors.ts';
 export { readLinkPage } from './link-page.ts';
 

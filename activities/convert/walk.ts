@@ -1,5 +1,6 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
-import { Parser } from 'htmlparser2';
+import { Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
+import { type ElementRules, elementNamed } from './elements.ts';
 
 /** Only the attributes that are read, always in one shape, which is faster than a dictionary for each element. */
 const noAttributes = () => ({
@@ -38,17 +39,14 @@ export interface Visitor {
   text(text: string): void;
 }
 
-/** htmlparser2 takes time in proportion to the depth for every tag, so unclosed tags make it quadratic. */
-const MAX_DEPTH = 160;
-/** A new parser inside one of these would expose its hidden content, so they may nest deeper first. */
-const HIDING = new Set(['noscript', 'template', 'svg', 'select']);
-const MAX_HIDDEN_DEPTH = 200;
-/** In these, `&amp;` is five characters. */
-const RAW_TEXT = new Set(['script', 'style', 'xmp', 'iframe', 'noembed', 'noframes', 'plaintext']);
-
-/** Streams a document to a visitor in linear time: past a depth limit, all is closed and a new parser takes over. */
-export function walk(html: string, xml: boolean, visitor: Visitor): void {
-  for (let rest = xml ? html : withoutNestedScripts(html); rest !== ''; ) rest = walkUntilTooDeep(rest, xml, visitor);
+/** Streams a document to a visitor, in linear time. */
+export function walk(markup: string, xml: boolean, visitor: Visitor): void {
+  const html = xml || !markup.includes('<!--') ? markup : withoutNestedScripts(markup);
+  // A tokenizer that looks for entities must stop at every character, so they are decoded afterwards.
+  const options = { recognizeSelfClosing: xml, decodeEntities: false };
+  const tokenizer = new SkippingTokenizer(options, new ElementStack(html, xml, visitor));
+  tokenizer.write(html);
+  tokenizer.end();
 }
 
 /**
@@ -63,55 +61,134 @@ function withoutNestedScripts(html: string): string {
   });
 }
 
-function walkUntilTooDeep(html: string, xml: boolean, visitor: Visitor): string {
-  const stack: string[] = [];
-  let rest = '';
-  let isCdata = false;
-  /** The attributes of the innermost element, until the next event shows that they are complete. */
-  let attributes: Attributes | undefined;
+/** Passes over scripts, styles, text and values such as an SVG's paths with one native search each. */
+class SkippingTokenizer extends Tokenizer {}
+Object.assign(SkippingTokenizer.prototype, {
+  fastForwardTo(this: { buffer: string; index: number }, code: number): boolean {
+    const found = this.buffer.indexOf(String.fromCharCode(code), this.index + 1);
+    this.index = found < 0 ? this.buffer.length - 1 : found;
+    return found >= 0;
+  },
+});
 
-  const finishOpening = (): void => {
-    if (attributes) visitor.open(stack.at(-1) ?? '', attributes);
-    attributes = undefined;
-  };
-  const isTooDeep = (): boolean =>
-    stack.length >= MAX_HIDDEN_DEPTH || (stack.length >= MAX_DEPTH && !stack.some((name) => HIDING.has(name)));
+const NO_ATTRIBUTES: Attributes = noAttributes();
+const [ROOT, FORM, IMG] = [elementNamed(''), elementNamed('form'), elementNamed('img')];
 
-  const parser = new Parser(
-    {
-      onopentagname(name) {
-        finishOpening();
-        if (isTooDeep()) {
-          rest = html.slice(html.lastIndexOf('<', parser.endIndex));
-          parser.pause();
-        } else {
-          stack.push(name);
-          attributes = noAttributes();
-        }
-      },
-      onattribute(name, value) {
-        const key = ATTRIBUTE_NAMES.get(name);
-        if (attributes && key) attributes[key] ??= value.includes('&') ? decodeHTMLAttribute(value) : value;
-      },
-      onclosetag() {
-        finishOpening();
-        if (rest === '') visitor.close(stack.pop() ?? '');
-      },
-      ontext(text) {
-        finishOpening();
-        const isVerbatim = isCdata || RAW_TEXT.has(stack.at(-1) ?? '') || !text.includes('&');
-        visitor.text(isVerbatim ? text : decodeHTML(text));
-        isCdata = false;
-      },
-      oncdatastart() {
-        isCdata = true;
-      },
-    },
-    // A tokenizer that looks for entities must stop at every character, so they are decoded above.
-    { recognizeSelfClosing: xml, recognizeCDATA: xml, decodeEntities: false },
-  );
-  parser.end(html);
-  finishOpening();
-  for (const name of stack.reverse()) visitor.close(name);
-  return rest;
+/**
+ * Turns tokens into elements. htmlparser2's own `Parser` takes three times as long as its tokenizer, and time in
+ * proportion to the depth for every tag, which unclosed tags make quadratic.
+ */
+class ElementStack implements TokenizerCallbacks {
+  readonly #html: string;
+  readonly #isXml: boolean;
+  readonly #visitor: Visitor;
+  readonly #ancestors: ElementRules[] = [];
+  /** How many of each name are open, so that a stray end tag costs no search. */
+  readonly #openCounts = new Map<string, number>();
+  readonly #foreign: boolean[] = [false];
+  #current = ROOT;
+  #opening: ElementRules | undefined;
+  #attributes = NO_ATTRIBUTES;
+  #key: keyof Attributes | undefined;
+  #value = '';
+
+  constructor(html: string, isXml: boolean, visitor: Visitor) {
+    this.#html = html;
+    this.#isXml = isXml;
+    this.#visitor = visitor;
+  }
+
+  isInForeignContext(): boolean {
+    return this.#foreign[this.#foreign.length - 1] === true;
+  }
+
+  onopentagname(start: number, end: number): void {
+    const element = this.#elementAt(start, end);
+    this.#opening = element === FORM && this.#openCounts.get('form') ? undefined : element;
+    this.#attributes = NO_ATTRIBUTES;
+  }
+
+  onattribname(start: number, end: number): void {
+    const name = this.#html.slice(start, end);
+    this.#key = ATTRIBUTE_NAMES.get(name) ?? ATTRIBUTE_NAMES.get(name.toLowerCase());
+    this.#value = '';
+  }
+
+  onattribdata(start: number, end: number): void {
+    if (this.#key) this.#value += this.#html.slice(start, end);
+  }
+
+  onattribend(): void {
+    if (!this.#key) return;
+    if (this.#attributes === NO_ATTRIBUTES) this.#attributes = noAttributes();
+    this.#attributes[this.#key] ??= this.#value.includes('&') ? decodeHTMLAttribute(this.#value) : this.#value;
+  }
+
+  onopentagend(): void {
+    if (this.#opening) this.#push(this.#opening, this.#attributes);
+    if (this.#opening?.isVoid) this.#pop();
+    this.#opening = undefined;
+  }
+
+  onselfclosingtag(): void {
+    const element = this.#opening;
+    this.onopentagend();
+    if (element && !element.isVoid && (this.#isXml || this.isInForeignContext())) this.#pop();
+  }
+
+  onclosetag(start: number, end: number): void {
+    const element = this.#elementAt(start, end);
+    const { name } = element;
+    if (element === this.#current) this.#pop();
+    else if (this.#openCounts.get(name)) while (this.#pop() !== name);
+    else if (name === 'p' || name === 'br') {
+      this.#push(element, NO_ATTRIBUTES);
+      this.#pop();
+    }
+  }
+
+  ontext(start: number, end: number): void {
+    const text = this.#html.slice(start, end);
+    const isVerbatim = this.#current.isRawText || !text.includes('&');
+    this.#visitor.text(isVerbatim ? text : decodeHTML(text));
+  }
+
+  oncdata(start: number, end: number, endOffset: number): void {
+    if (this.#isXml || this.isInForeignContext()) this.#visitor.text(this.#html.slice(start, end - endOffset));
+  }
+
+  onend(): void {
+    this.onopentagend();
+    while (this.#ancestors.length > 0) this.#pop();
+  }
+
+  onattribentity(): void {}
+  ontextentity(): void {}
+  oncomment(): void {}
+  ondeclaration(): void {}
+  onprocessinginstruction(): void {}
+
+  #elementAt(start: number, end: number): ElementRules {
+    const element = elementNamed(this.#html.slice(start, end));
+    return element.name === 'image' && !this.isInForeignContext() ? IMG : element;
+  }
+
+  #push(element: ElementRules, attributes: Attributes): void {
+    const { name, closes, makesForeign } = element;
+    while (closes?.has(this.#current.name)) this.#pop();
+    this.#ancestors.push(this.#current);
+    this.#current = element;
+    this.#openCounts.set(name, (this.#openCounts.get(name) ?? 0) + 1);
+    if (makesForeign !== undefined) this.#foreign.push(makesForeign);
+    this.#visitor.open(name, attributes);
+  }
+
+  #pop(): string {
+    const { name, makesForeign } = this.#current;
+    this.#current = this.#ancestors.pop() ?? ROOT;
+    this.#openCounts.set(name, (this.#openCounts.get(name) ?? 1) - 1);
+    if (makesForeign !== undefined) this.#foreign.pop();
+    this.#visitor.close(name);
+    return name;
+  }
 }

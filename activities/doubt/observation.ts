@@ -39,7 +39,7 @@ export const OPENING_LENGTH = 400;
 /** `seen` is the item's page, unless it has none or is known to be the site's own. */
 export function observationOf(
   { id, url, host, doubt, stageResults }: Item,
-  seen?: { page: Page; isPersonal: boolean; hasChanged?: boolean },
+  seen?: { page: Pick<Page, 'title' | 'text'>; isPersonal: boolean; hasChanged?: boolean },
 ): Observation {
   const { contact = {}, ending, response } = stageResults;
   const observation = { id, url, host, doubt, contact, wasFetched: response !== undefined };

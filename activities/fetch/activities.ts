@@ -10,6 +10,7 @@ import { isApprovedRecheck } from '../../db/rechecks/stored-pages.ts';
 import type { BatchRef, FetchedBatch } from '../../workflows/types/crawl.ts';
 import type { ClassifySettings } from '../classify/settings.ts';
 import { Breaker } from '../doubt/breaker.ts';
+import type { Handover } from '../runtime/handover.ts';
 import { runStage, SHUTDOWN_GRACE_MS } from '../runtime/stage.ts';
 import type { StageResults } from '../stage-results.ts';
 import { isWithin } from '../urls/is-within.ts';
@@ -22,6 +23,7 @@ import { Saver } from './saver.ts';
 export function createFetchActivities(
   db: Db,
   fetcher: Fetcher,
+  bodies: Handover<Uint8Array>,
   { classify: { rules }, retryDelaysMs }: { classify: ClassifySettings; retryDelaysMs: number[] },
 ) {
   const retriesMs = retryDelaysMs.reduce((sum, ms) => sum + ms, 0);
@@ -78,6 +80,7 @@ export function createFetchActivities(
         if (result.response.url !== url) saver.addCooldowns(fetcher.cooldowns(result.response.url));
         item.stageResults = { response: result.response, contact, isLastTry, frameset: item.frameset ?? undefined };
         saver.add({ id, to: 'fetched', stageResults: item.stageResults, payload: result.body });
+        bodies.keep(item, result.body);
       } else {
         item.stageResults = { ending: result, contact, isLastTry };
         saver.add({ id, to: 'dropped', stageResults: item.stageResults });

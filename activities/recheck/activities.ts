@@ -1,5 +1,5 @@
 import type { Db } from '../../db/connection/database.ts';
-import { readItems, readPayloads } from '../../db/queue/batch-items.ts';
+import { readItems } from '../../db/queue/batch-items.ts';
 import { deleteFinished } from '../../db/rechecks/due.ts';
 import { readStoredPages } from '../../db/rechecks/stored-pages.ts';
 import type { BatchRef, BatchResult, Crawl } from '../../workflows/types/crawl.ts';
@@ -7,6 +7,8 @@ import type { Harvest } from '../../workflows/types/harvest.ts';
 import type { StageSettings } from '../classify/settings.ts';
 import type { Item } from '../classify/settlements.ts';
 import { Policies } from '../classify/triage.ts';
+import type { Drafts } from '../convert/drafts.ts';
+import { finishPage } from '../convert/markdown.ts';
 import type { Doubts } from '../doubt/doubts.ts';
 import { observationOf } from '../doubt/observation.ts';
 import { type ItemResult, settleReviewed } from '../doubt/settle.ts';
@@ -20,7 +22,7 @@ import { loadRevisits } from './load.ts';
 // Comparing blocks the main thread, so it is done a little at a time.
 const PAGES_AT_ONCE = 50;
 
-export function createRecheckActivities(db: Db, doubts: Doubts, { classify, retryDelaysMs }: StageSettings) {
+export function createRecheckActivities(db: Db, doubts: Doubts, drafts: Drafts, { classify, retryDelaysMs }: StageSettings) {
   const policies = new Policies(db, classify.llm);
   return {
     loadRevisits: (crawl: Crawl): Promise<Harvest> => withHeartbeat(() => loadRevisits(db, crawl)),
@@ -34,11 +36,11 @@ export function createRecheckActivities(db: Db, doubts: Doubts, { classify, retr
         for (const chunk of chunksOf(rows, PAGES_AT_ONCE)) {
           const sites = await readStoredPages(db, idsOf(chunk));
           const converted = chunk.filter(({ stage }) => stage === 'converted');
-          const pages = await readPayloads(db, converted);
+          const pages = await drafts.take(converted);
           for (const row of chunk) {
             const site = sites.get(row.id);
             const page = pages.get(row.id);
-            found.push(site ? compare(row, page && JSON.parse(page.toString()), site, settings) : deleted(row));
+            found.push(site ? compare(row, page && finishPage(page), site, settings) : deleted(row));
           }
         }
 

@@ -30,7 +30,7 @@ export interface Move<StageResults> {
   to: LastStage;
   /** Merged into the item's stage results. */
   stageResults?: StageResults;
-  /** Replaces what is staged for the item. */
+  /** Its body, to be staged. */
   payload?: Uint8Array;
 }
 
@@ -75,11 +75,13 @@ const payloadsOf = (db: Db, items: { id: number }[]): SelectQueryBuilder<DB, 'st
 
 /** The size of each item's payload, by id, without reading it. */
 export async function payloadSizes(db: Db, items: { id: number }[]): Promise<Map<number, number>> {
+  if (items.length === 0) return new Map();
   const rows = await payloadsOf(db, items).select(sql<number>`octet_length(payload)`.as('bytes')).execute();
   return new Map(rows.map(({ id, bytes }) => [id, bytes]));
 }
 
 export async function readPayloads(db: Db, items: { id: number }[]): Promise<Map<number, Buffer>> {
+  if (items.length === 0) return new Map();
   // Base64 is a third smaller on the wire than the hex in which bytea is sent.
   const rows = await payloadsOf(db, items).select(sql<string>`encode(payload, 'base64')`.as('payload')).execute();
   return new Map(rows.map(({ id, payload }) => [id, Buffer.from(payload, 'base64')]));

@@ -1,9 +1,10 @@
-import type { Page } from '../../convert/page.ts';
+import type { Block, Draft, Page } from '../../convert/page.ts';
 import { UNSPACED } from '../words.ts';
 import { ANY_KEYWORD } from './keywords.ts';
 import { countPronouns, findPronouns, type Language, languageOf, type PronounCounts } from './pronouns.ts';
 
-export type ModelInput = Pick<Page, 'title' | 'description' | 'markdown' | 'text' | 'signals'>;
+export type ModelInput = Pick<Page, 'title' | 'description' | 'text' | 'signals'> &
+  (Pick<Page, 'markdown'> | Pick<Draft, 'opening'>);
 
 /** The model reads this much from the start of a page's text, and as much from its end. */
 export const READ_LENGTH = 3000;
@@ -67,7 +68,7 @@ export function pageTextOf(page: ModelInput): PageText {
     all,
     description: passage(page.description),
     titleParts: title.text.split(TITLE_SEPARATOR).map((part) => part.trim()),
-    headings: caught(HEADING, `\n${page.markdown}`),
+    headings: caught(HEADING, 'opening' in page ? page.opening.map(headingIn).join('') : `\n${page.markdown}`),
     credited: caught(CREDIT, all.text),
     end,
     endPronouns: findPronouns(end, language),
@@ -78,6 +79,12 @@ export function pageTextOf(page: ModelInput): PageText {
     language,
     pronouns: countPronouns(all.counts, all.lower, language),
   };
+}
+
+/** As Markdown has it, as far as cues can tell: with a link in it, a heading is no name. */
+function headingIn({ tag, text, links }: Block): string {
+  const line = links?.some(({ start }) => start < text.length) ? `${text}[]` : text;
+  return /^h[1-3]$/.test(tag) ? `\n# ${line.trim()}` : tag === 'p' && text[0] === '#' ? `\n${line}` : '';
 }
 
 /** What the pattern's group catches, at each match. */

@@ -8,7 +8,7 @@ const MAX_SELECTOR_LENGTH = 100;
 const ABOVE = String.raw`\b(?:top|parent)(?:\.location(?:\.\w{1,9})?)?`;
 const HERE = String.raw`(?:window|self|this|(?:document\.)?location)\b`;
 const EQUALS = String.raw`\s{0,9}[!=]==?\s{0,9}`;
-export const TESTS_FOR_FRAME = new RegExp(
+const TESTS_FOR_FRAME = new RegExp(
   String.raw`${ABOVE}${EQUALS}${HERE}|\b${HERE}(?:\.\w{1,9}){0,2}${EQUALS}(?:window\.|self\.)?${ABOVE}\b|\.frameElement\b|\b(?:top|parent)\.frames\.length`,
 );
 
@@ -24,9 +24,12 @@ const BLANKS = new RegExp(
   ].join('|'),
 );
 
+export const isFrameGuard = (script: string): boolean =>
+  script.length <= MAX_SCRIPT_LENGTH && TESTS_FOR_FRAME.test(script);
+
 /** Whether the page is blank unless it is the top window. */
 export function hidesInFrame({ scripts, styles }: Outline): boolean {
-  const guards = scripts.filter((script) => script.length <= MAX_SCRIPT_LENGTH && TESTS_FOR_FRAME.test(script));
+  const guards = scripts.filter(isFrameGuard);
   if (guards.some((script) => BLANKS.test(script))) return true;
   return guards.some((script) => REVEALS.test(script)) && styles.some(hidesPage);
 }

@@ -1,7 +1,7 @@
 // Pages that stand in front of a site: a password form, or a notice that it is closed for now.
 import { deferred, type Failure, rejected } from '../../outcome.ts';
 import type { Outline } from '../outline.ts';
-import type { Page } from '../page.ts';
+import type { Draft } from '../page.ts';
 import { anyOf, TITLE_SEPARATOR, wordOf } from '../patterns.ts';
 import { cut } from '../strings.ts';
 import { hasSections, isFirstPerson, ownSentences, weightOf } from './own-content.ts';
@@ -75,7 +75,7 @@ const NOTICE_TALK = anyOf(
   'köszön|türel|elnézés|frissít|kiitos|pahoittel|päivit|děkuj|omlouv|mulțum|ευχαριστ|teşekkür|dziękuj|przepraszam|спасибо|извин',
 );
 
-export function loginWall({ title, text }: Page, html: string, outlineOf: () => Outline): Failure | undefined {
+export function loginWall({ title, text }: Draft, html: string, outlineOf: () => Outline): Failure | undefined {
   if (text.length > LONGEST_NOTICE || !PASSWORD_FIELD.test(html)) return undefined;
   const outline = outlineOf();
   if (!outline.hasPasswordField) return undefined;
@@ -98,7 +98,7 @@ export function loginWall({ title, text }: Page, html: string, outlineOf: () => 
 }
 
 /** A temporary failure, like the 503 that the server should have sent. Owners write these too, so "I" proves nothing. */
-export function maintenanceNotice({ title, text }: Page, html: string, outlineOf: () => Outline): Failure | undefined {
+export function maintenanceNotice({ title, text }: Draft, html: string, outlineOf: () => Outline): Failure | undefined {
   const whole = `${title}\n${text}`;
   if (text.length > LONGEST_NOTICE) return undefined;
   const parts = [...title.split(TITLE_SEPARATOR), ...text.split('\n')];

@@ -1,7 +1,7 @@
 // Sites that were resold or hacked, and now advertise gambling or pills under their former owner's name.
 // People write about these subjects too, so naming one is never enough: the text must be selling it.
 import { type Failure, rejected } from '../../outcome.ts';
-import type { Page } from '../page.ts';
+import type { Draft } from '../page.ts';
 import { wordOf } from '../patterns.ts';
 import { isFirstPerson, weightOf } from './own-content.ts';
 
@@ -71,7 +71,7 @@ interface Pitch {
   praise: string[];
 }
 
-export function spam({ title, description, text }: Page): Failure | undefined {
+export function spam({ title, description, text }: Draft): Failure | undefined {
   const body = text.slice(0, READ_LENGTH);
   const whole = `${title}\n${description}\n${body}`.toLowerCase();
   if (!namesGoods(whole)) return undefined;

@@ -1,7 +1,7 @@
 // The page that a blog engine, a site generator or a host begins with, while its owner has added nothing.
 import { type Failure, rejected } from '../../outcome.ts';
 import type { Outline } from '../outline.ts';
-import type { Page } from '../page.ts';
+import type { Draft } from '../page.ts';
 import { anyOf } from '../patterns.ts';
 import { isFirstPerson, ownSentences, sectionsOf, sentencesOf, weightOf } from './own-content.ts';
 
@@ -49,7 +49,7 @@ const STARTER_TALK = anyOf(
 const ENGINE_PATH =
   /\/(?:about|contact|blog|posts|archives?|categor\w+|tags?|author|page|\d{4}\/\d\d(?:\/\d\d)?\/?$)|[?&](?:cat|m|author)=|[?&]p=1$/i;
 
-export function starterPage({ text, signals }: Page, html: string, outlineOf: () => Outline): Failure | undefined {
+export function starterPage({ text, signals }: Draft, html: string, outlineOf: () => Outline): Failure | undefined {
   if (text.length > LONGEST_STARTER) return undefined;
   if (WORDPRESS.test(text) && hasOnlyFirstPost(html, text, signals) && isNewWordPress(outlineOf())) {
     return rejected('default-page', "WordPress's first post, and no other");

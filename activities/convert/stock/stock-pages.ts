@@ -1,6 +1,6 @@
 import { deferred, type Failure, rejected } from '../../outcome.ts';
 import type { Outline } from '../outline.ts';
-import type { Page } from '../page.ts';
+import type { Draft } from '../page.ts';
 import { anyOf, exactly, TITLE_SEPARATOR } from '../patterns.ts';
 import { ENGLISH_FIRST_PERSON, hasSections, humanSentences, isFirstPerson, ownSentences } from './own-content.ts';
 
@@ -156,18 +156,18 @@ const QUOTATION = /["“„«「][^"“”„«»「」\n]{1,200}["”“»」]/
 type OutlineOf = () => Outline;
 
 /** Recognises a bot challenge. That is a temporary failure, since it may be gone on another day. */
-export function botWall(page: Page, html: string, outlineOf: OutlineOf): Failure | undefined {
+export function botWall(page: Draft, html: string, outlineOf: OutlineOf): Failure | undefined {
   const seen = evidenceOf(BOT_WALL, page, html, outlineOf);
   return seen === undefined ? undefined : deferred('bot-wall', seen);
 }
 
-export function parkedPage(page: Page, html: string, outlineOf: OutlineOf): Failure | undefined {
+export function parkedPage(page: Draft, html: string, outlineOf: OutlineOf): Failure | undefined {
   const seen = evidenceOf(PARKED, page, html, outlineOf);
   return seen === undefined ? undefined : rejected('parked', seen);
 }
 
 /** Why this page is not a site, if it is a server's default or an error served as a success. */
-export function placeholder(page: Page, html: string, outlineOf: OutlineOf): Failure | undefined {
+export function placeholder(page: Draft, html: string, outlineOf: OutlineOf): Failure | undefined {
   for (const [reason, stock] of [
     ['default-page', DEFAULT_PAGE],
     ['default-page', NOT_YET_BUILT],
@@ -180,7 +180,7 @@ export function placeholder(page: Page, html: string, outlineOf: OutlineOf): Fai
   return fault === undefined ? undefined : deferred('server-error', fault);
 }
 
-function evidenceOf(stock: StockPage, { title, text }: Page, html: string, outlineOf: OutlineOf): string | undefined {
+function evidenceOf(stock: StockPage, { title, text }: Draft, html: string, outlineOf: OutlineOf): string | undefined {
   if (text.length > (stock.longest ?? LONGEST_STOCK_PAGE)) return undefined;
   const headlines = [title, ...title.split(TITLE_SEPARATOR), ...text.slice(0, 200).split('\n', 1)];
   const headline = headlines.find((line) => stock.headline.test(line));

@@ -1,5 +1,5 @@
 // Bot challenges come as a 429, a 403, a 503 or even a success. Waiting does not end one, and homescroll solves none.
-import { convertPage } from '../../convert/convert-page.ts';
+import { draftPage } from '../../convert/draft-page.ts';
 import type { Reply } from './reply.ts';
 
 const FIREWALLS = { 'x-vercel-mitigated': 'Vercel', 'cf-mitigated': 'Cloudflare', 'x-amzn-waf-action': 'AWS WAF' };
@@ -18,6 +18,6 @@ export function challengeInBody(reply: Reply): string | undefined {
   if (!reply.isHtml) return undefined;
   const body = Buffer.from(reply.text.slice(0, PARSED_LENGTH));
   const headers = { 'content-type': 'text/html; charset=utf-8' };
-  const page = convertPage({ url: reply.url.href, status: 403, headers, body });
+  const page = draftPage({ url: reply.url.href, status: 403, headers, body });
   return 'reason' in page && page.reason === 'bot-wall' ? `"${page.detail}"` : undefined;
 }
