@@ -45,11 +45,12 @@ export function createFetchActivities(
     await beginFetch(db, lease);
     const items = await readItems<StageResults>(db, batchId, 'claimed');
     const platformQueue = new PlatformQueue(db, fetcher.politeness, batchId, fetching);
-    await platformQueue.refresh([...new Set(items.map(({ platform }) => platform))]);
+    const byPlatform = Map.groupBy(items, ({ platform }) => platform);
+    await platformQueue.refresh([...byPlatform.keys()]);
     const saver = new Saver(db, lease, fetcher);
     const splitter = new BatchSplitter(db, lease, items, parts);
 
-    async function fetchItem(item: BatchItem<StageResults>): Promise<void> {
+    async function fetchItem(item: BatchItem<StageResults>, onLocated?: () => void): Promise<void> {
       const { id, url, attempts, refreshes, coolingMs, condition, doubt } = item;
       const { hostname } = new URL(url);
       const isLastTry =
@@ -62,7 +63,7 @@ export function createFetchActivities(
         coolingMs > 0
           ? { ...postponed(coolingMs), contact }
           : await fetcher.fetch(url, {
-              ...{ stop, condition, since, contact },
+              ...{ stop, condition, since, contact, onLocated },
               rules: isApproved ? rulesOutside(url) : rules,
               exact: refreshes > 0,
               willRetry: !isLastTry,
@@ -89,7 +90,12 @@ export function createFetchActivities(
 
     // During an outage the first few sites are the probes. They may really be dead, so each batch picks others.
     const inOrder = breaker.isOpen ? shuffled(items) : items;
-    const done = Promise.all(inOrder.map((item) => platformQueue.run(item, () => fetchItem(item)))).then(() => true);
+    // Crowded platforms set the crawl's time, so their sites do not wait behind the others.
+    const begin = (item: BatchItem<StageResults>): Promise<void> =>
+      byPlatform.get(item.platform)?.length === 1
+        ? fetcher.intake.run((onLocated) => fetchItem(item, onLocated))
+        : fetchItem(item);
+    const done = Promise.all(inOrder.map((item) => platformQueue.run(item, () => begin(item)))).then(() => true);
     try {
       while (!(await Promise.race([done, saver.due().then(() => false)]))) {
         if (stop.aborted) platformQueue.releaseAll();

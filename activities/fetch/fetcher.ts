@@ -13,6 +13,7 @@ import { pacedLookups } from './dns/lookups.ts';
 import { NameServers } from './dns/name-servers.ts';
 import { Backlog, LONGEST_WAIT_FOR_ROOM_MS } from './http/backlog.ts';
 import { Requester } from './http/requester.ts';
+import { Intake } from './intake.ts';
 import { judgePage } from './judge-response.ts';
 import { type Limits, Politeness } from './politeness/politeness.ts';
 import { followRedirects } from './redirects.ts';
@@ -41,6 +42,7 @@ export class Fetcher {
   /** Callers list here the batches that they are fetching, to tell them from those of other workers. */
   readonly leases = new Set<Lease>();
   readonly politeness: Politeness;
+  readonly intake = new Intake();
   readonly #deadlineMs: number;
   readonly #nameServers: NameServers;
   readonly #threads: GuardedPool;
@@ -66,8 +68,12 @@ export class Fetcher {
     const politeness = new Politeness(limits, async (task, { underWay, isCrowded }) => {
       const urgent = underWay || isCrowded;
       if (isCrowded) admission.bypass();
+      this.intake.countQueued(1);
       if (!urgent) await admission.enter();
-      return window.run(() => (backlog.isFull ? backlog.room().then(task) : task()), urgent);
+      return window.run(() => {
+        this.intake.countQueued(-1);
+        return backlog.isFull ? backlog.room().then(task) : task();
+      }, urgent);
     });
     this.#deadlineMs = deadlineMs;
     this.#exclusions = exclusions;
@@ -164,6 +170,7 @@ export class Fetcher {
   /** Records the site's IP address. The download of robots.txt cannot, since another visit may be making it. */
   async #locate(url: URL, visit: Visit): Promise<NotFetched | undefined> {
     const { at, ...lookup } = await this.#requester.lookUp(url, visit);
+    visit.onLocated?.();
     // A failed look-up of `www.` keeps the first one's time: these come in a bunch, which would look like a DNS outage.
     if (lookup.kind === 'resolved' || visit.contact.lookedUpAt === undefined) visit.contact.lookedUpAt = at;
     if (lookup.kind !== 'resolved') return lookup;

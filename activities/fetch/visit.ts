@@ -23,6 +23,8 @@ export interface FetchOptions {
   rules?: { ruleOut(url: string): Failure | undefined };
   /** Called once the site's IP address is known, before any request. A result ends the visit. */
   checkAddress?: (address: string) => NotFetched | undefined;
+  /** Called when the site's name has been looked up, whatever the answer. */
+  onLocated?: () => void;
   /** Read the body even if it is not HTML. */
   anyType?: boolean;
   /** Makes the request conditional: an unchanged page gives a 304 with no body. */

@@ -86,8 +86,9 @@ async function claim(tx: Tx): Promise<number[]> {
 async function readPages(tx: Tx, ids: number[]): Promise<QueuedPage[]> {
   const { rows } = await sql<QueuedPage>`
     select id, url, title, description, kind, topics, ad_heavy, feed_url, classified_by, text, look,
-      coalesce(signals, '{}') as signals,
-      (links || array(select unnest(p.links) from link_pages p where p.site_id = s.id))[:${MAX_LINKS}] as links,
+      to_json(coalesce(signals, '{}')) as signals,
+      -- The driver parses JSON many times faster than an array.
+      to_json((links || array(select unnest(p.links) from link_pages p where p.site_id = s.id))[:${MAX_LINKS}]) as links,
       (select model from site_qualities where site_id = s.id),
       array(select url from candidates where site_id = s.id limit ${MAX_ADDRESSES}) as addresses
     from sites s left join lateral (select * from site_contents where site_id = s.id limit 1) contents on true

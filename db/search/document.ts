@@ -36,7 +36,9 @@ export function vectorOf(document: Document): string {
   const places = new Map<string, string>();
   let position = 0;
   function add(term: string | undefined, weight: string): void {
-    if (term) places.set(term, `${places.get(term)?.concat(',') ?? `'${term}':`}${position}${weight}`);
+    if (!term) return;
+    const earlier = places.get(term);
+    places.set(term, (earlier ? `${earlier},` : `'${term}':`) + (weight ? position + weight : position));
   }
   for (const [text, weight] of fieldsOf(document)) {
     for (const word of wordsOf(text, 0, LAST_POSITION - position)) {

@@ -4,19 +4,29 @@ import { sql } from 'kysely';
 import { type Db, type Tx, transact } from '../connection/database.ts';
 import { anyOf, records } from '../connection/fragments.ts';
 import { preferIndexes } from '../connection/planner.ts';
-import { readDocuments, vectorOf } from './document.ts';
+import { type Document, readDocuments, vectorOf } from './document.ts';
 
 // Votes on these sites wait for the transaction, and the process's other work waits while their words are read.
 const BATCH = 100;
 
 /** Indexes those of the sites that are queued. The transaction must have locked them. */
 export async function indexSites(tx: Tx, ids: number[]): Promise<void> {
+  const queued = await dequeue(tx, ids);
+  if (queued.length > 0) await saveWords(tx, await readDocuments(tx, queued));
+}
+
+/** For sites that the transaction has just stored, whose text need not be read back. */
+export async function indexDocuments(tx: Tx, documents: Document[]): Promise<void> {
+  const ids = documents.map(({ id }) => id);
+  if ((await dequeue(tx, ids)).length > 0) await saveWords(tx, documents);
+}
+
+async function dequeue(tx: Tx, ids: number[]): Promise<number[]> {
   const queued = await tx.deleteFrom('searchQueue').where('siteId', '=', anyOf(ids)).returning('siteId').execute();
-  if (queued.length === 0) return;
-  const documents = await readDocuments(
-    tx,
-    queued.map(({ siteId }) => siteId),
-  );
+  return queued.map(({ siteId }) => siteId);
+}
+
+async function saveWords(tx: Tx, documents: Document[]): Promise<void> {
   const vectors = documents.map((document) => ({ id: document.id, words: vectorOf(document) }));
   await sql`
     insert into site_words as stored (site_id, heading, words, labels)

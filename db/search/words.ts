@@ -54,21 +54,36 @@ const STOP_WORDS = new Set(
 // Snowball now stems added to add, where this package gives ad.
 const KEEPS_DOUBLE = /^[aeo]([bdfgmnprt])\1(?:ed|ings?)$/;
 
+type Forms = Pick<Word, 'folded' | 'term' | 'alias'>;
+
+// Most words were seen a moment ago. V8 does not copy a longer piece of a text, which would keep the whole text alive.
+const RECENT = { words: 30_000, letters: 12 };
+const recentForms = new Map<string, Forms>();
+
 /** At most `limit` of them, starting at the character `from`. */
 export function wordsOf(page: string, from = 0, limit = Number.POSITIVE_INFINITY): Word[] {
   const words: Word[] = [];
   WORD.lastIndex = from;
   for (let found = WORD.exec(page); found && words.length < limit; found = WORD.exec(page)) {
     const { 0: text, index: start } = found;
-    const folded = fold(text);
-    if (folded)
-      words.push({ text, start, folded, term: termOf(folded), alias: aliasOf(text, folded, page[start - 1]) });
+    const { folded, term, alias } = formsOf(text);
+    const followsDot = start > 0 && page[start - 1] === '.' && /^[A-Z]{2,}$/.test(text);
+    if (folded) words.push({ text, start, folded, term, alias: followsDot ? `.${folded}` : alias });
   }
   return words;
 }
 
-function aliasOf(text: string, folded: string, before?: string): string | undefined {
-  if (before === '.' && /^[A-Z]{2,}$/.test(text)) return `.${folded}`;
+function formsOf(text: string): Forms {
+  let forms = recentForms.get(text);
+  if (forms) return forms;
+  const folded = fold(text);
+  forms = { folded, term: termOf(folded), alias: aliasOf(folded) };
+  if (recentForms.size >= RECENT.words) recentForms.clear();
+  if (text.length <= RECENT.letters) recentForms.set(text, forms);
+  return forms;
+}
+
+function aliasOf(folded: string): string | undefined {
   if (folded[0] !== '.' && folded.at(-1) !== '+' && folded.at(-1) !== '#') return undefined;
   const bare = folded.replace(/[.+#]/g, '');
   return bare.length > 3 ? termOf(bare) : undefined;

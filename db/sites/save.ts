@@ -4,7 +4,7 @@ import { records } from '../connection/fragments.ts';
 import { baseQualityOf, NO_INDEX_EVIDENCE } from '../quality/parts.ts';
 import { enqueue } from '../quality/queue.ts';
 import { refreshLocked, saveRatedPages } from '../quality/refresh.ts';
-import { indexSites } from '../search/queue.ts';
+import { indexDocuments, indexSites } from '../search/queue.ts';
 import { mergeDuplicate, type StoredSite } from './duplicates.ts';
 import type { AcceptedSite } from './site.ts';
 
@@ -54,11 +54,15 @@ async function addSites(tx: Tx, sites: FoundSite[]): Promise<Map<string, number>
       select id, quality, points, model from saved join found using (key)
     ), queued as (insert into merge_queue select id from saved), unread as (${enqueue(sql`select id from saved`)})
     select id, replace(key::text, '-', '') as key from saved`.execute(tx);
-  await indexSites(
+  const ids = new Map(saved.rows.map(({ id, key }) => [key, id]));
+  await indexDocuments(
     tx,
-    saved.rows.map(({ id }) => id),
+    sites.flatMap(({ key, title, description, url, text }) => {
+      const id = ids.get(key);
+      return id ? { id, title, description, url, text } : [];
+    }),
   );
-  return new Map(saved.rows.map(({ id, key }) => [key, id]));
+  return ids;
 }
 
 /** The index's part is added when the site leaves the quality queue. */

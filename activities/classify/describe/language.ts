@@ -18,12 +18,17 @@ const VARIETIES: Record<string, string> = { nb: 'no', nn: 'no', fil: 'tl' };
 const NO_LANGUAGE = new Set(['und', 'zxx', 'mul', 'mis']);
 /** A character of these scripts says as much as several letters. */
 const DENSE = new RegExp(UNSPACED, 'g');
+const ONLY_ENGLISH = / (?:the|and|with|that|this|from|about|have|you|your|which|are|of|to|for|my|it)(?= )/g;
+/** Of the hundred or so words in a sample. */
+const ENGLISH_WORDS = 6;
+const OTHER_SCRIPT = /[\u00c0-\u1fff\u3000-\ud7ff]/;
 const SENTENCE = /^(?=.{30}).*(?:[.!?:]$|[.!?] )/;
 
 /** A primary subtag: the declared one, unless the text is plainly in another language. */
 export function languageOf({ declaredLanguage, description, text }: Page): string | undefined {
   const declared = canonical(declaredLanguage);
   const sample = sampleOf(text) || description;
+  if ((declared ?? 'en') === 'en' && isPlainlyEnglish(sample)) return 'en';
   if (declared && !DETECTABLE.has(declared)) {
     // The detector cannot confirm a rare language. But `se` is also Sweden, and is far more often meant so.
     const ofCountry = languageOfCountry(declared);
@@ -43,6 +48,10 @@ export function languageOf({ declaredLanguage, description, text }: Page): strin
   const ofSentences = lettersIn(sentences) >= LETTERS_OF_SENTENCES ? detect(sentences, undefined) : undefined;
   return ofSentences && (!declared || ofSentences === declared) && !UNSPACED.test(sample) ? ofSentences : detected;
 }
+
+/** This spares most English pages the detector, which is the dearest part of describing a site. */
+const isPlainlyEnglish = (sample: string): boolean =>
+  (sample.match(ONLY_ENGLISH)?.length ?? 0) >= ENGLISH_WORDS && !OTHER_SCRIPT.test(sample);
 
 /** From the middle, since menus and footers often stay in the theme's language. */
 function sampleOf(text: string): string {
@@ -76,6 +85,7 @@ function languageOfCountry(code: string): string | undefined {
 
 function canonical(tag: string | undefined): string | undefined {
   if (!tag || NO_LANGUAGE.has(tag)) return undefined;
+  if (DETECTABLE.has(tag)) return tag;
   const standard = new Intl.Locale(tag).language;
   const language = COMMON_MISTAKES[standard] ?? VARIETIES[standard] ?? standard;
   return DETECTABLE.has(language) || NAMES.of(language) ? language : undefined;

@@ -18,6 +18,8 @@ export function wordsOf(text: string): Words {
 export class Lexicon<Label extends string> {
   readonly #labels = new Map<string, Label>();
   readonly #firstWords = new Set<string>();
+  /** Terms, and the first words of pairs. */
+  readonly #openers = new Set<string>();
   readonly #unspaced: string[] = [];
   readonly #ignored: Set<string>;
 
@@ -27,6 +29,7 @@ export class Lexicon<Label extends string> {
     for (const [label, terms] of Object.entries(termsByLabel) as [Label, string][]) {
       for (const term of terms.split(/\s+/)) {
         this.#labels.set(term, label);
+        this.#openers.add(term.split('-')[0] as string);
         if (term.includes('-')) this.#firstWords.add(term.slice(0, term.indexOf('-')));
         if (UNSPACED.test(term)) this.#unspaced.push(term);
       }
@@ -47,12 +50,15 @@ export class Lexicon<Label extends string> {
 
   #count({ list, unspaced }: Words): Map<string, number> {
     const counts = new Map<string, number>();
-    for (const [i, word] of list.entries()) {
+    for (let i = 0; i < list.length; i++) {
+      const word = list[i] as string;
+      if (!this.#openers.has(word)) continue;
       const pair = this.#firstWords.has(word) ? `${word}-${list[i + 1]}` : '';
       const term = pair && this.#labels.has(pair) ? pair : word;
       if (this.#labels.has(term) && !this.#ignored.has(`${list[i - 1]}-${word}`))
         counts.set(term, (counts.get(term) ?? 0) + 1);
     }
+    if (unspaced === '') return counts;
     for (const term of this.#unspaced) if (unspaced.includes(term)) counts.set(term, unspaced.split(term).length - 1);
     return counts;
   }

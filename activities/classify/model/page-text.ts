@@ -100,6 +100,7 @@ export function passage(source: string): Passage {
   const counts = new Map<string, number>();
   const words = lower.match(WORD) ?? [];
   for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
-  const keywords = [...counts.keys()].filter((word) => ANY_KEYWORD.has(word));
+  const keywords: string[] = [];
+  for (const word of counts.keys()) if (ANY_KEYWORD.has(word)) keywords.push(word);
   return { text, lower, counts, wordCount: words.length, keywords, hasUnspacedScript: UNSPACED.test(text) };
 }
