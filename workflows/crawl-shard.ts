@@ -1,5 +1,5 @@
 import { CancellationScope, condition, setCurrentDetails, setHandler } from '@temporalio/workflow';
-import { long, quick } from './support/activities.ts';
+import { long, nearby, quick } from './support/activities.ts';
 import { describeShard } from './support/details.ts';
 import { reportingEnd } from './support/ending.ts';
 import { withRootCause } from './support/failures.ts';
@@ -93,10 +93,10 @@ class Shard {
 
   async #laterStages(batch: BatchRef): Promise<BatchResult> {
     const label = (count = 0): string => `${count} of ${batch.size} in batch ${batch.id}`;
-    const { validated } = await long(`Validate batch ${batch.id}`).validatePages(batch);
-    const { converted } = await long(`Convert ${label(validated)}`).convertPages(batch);
-    if (this.#input.isRecheck) return long(`Compare ${label(converted)}`).comparePages(batch);
-    return long(`Classify ${label(converted)}`).classifyPages(batch);
+    const { validated } = await nearby(`Validate batch ${batch.id}`).validatePages(batch);
+    const { converted } = await nearby(`Convert ${label(validated)}`).convertPages(batch);
+    if (this.#input.isRecheck) return nearby(`Compare ${label(converted)}`).comparePages(batch);
+    return nearby(`Classify ${label(converted)}`).classifyPages(batch);
   }
 
   async #claimBatches(): Promise<void> {

@@ -13,13 +13,27 @@ import type { StageResults } from '../stage-results.ts';
 import { evidenceGatherer } from './evidence/gather.ts';
 import type { Readers } from './evidence/second-page.ts';
 import type { StageSettings } from './settings.ts';
-import { type Item, keepsPage, settleDropped, settleRejected, settleVerdict, type Visited, visitedOf } from './settlements.ts';
+import {
+  type Item,
+  keepsPage,
+  settleDropped,
+  settleRejected,
+  settleVerdict,
+  type Visited,
+  visitedOf,
+} from './settlements.ts';
 import { Policies, type Triage, triage } from './triage.ts';
 
 // Scoring blocks the main thread, so it is done a little at a time.
 const ROWS_AT_ONCE = 100;
 
-export function createClassifyActivities(db: Db, doubts: Doubts, drafts: Drafts, readers: Readers, settings: StageSettings) {
+export function createClassifyActivities(
+  db: Db,
+  doubts: Doubts,
+  drafts: Drafts,
+  readers: Readers,
+  settings: StageSettings,
+) {
   const { classify, retryDelaysMs } = settings;
   const policies = new Policies(db, classify.llm);
   const gatherEvidence = evidenceGatherer(db, readers, classify);

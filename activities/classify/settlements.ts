@@ -35,7 +35,10 @@ export interface Visited<Made = Page> extends Subject<Made>, Validators {
 export const shownAt = (url: string, frameset: string | undefined): string =>
   frameset && isWithin(url, new URL('.', frameset).href) ? frameset : url;
 
-export function visitedOf<Made extends Draft | Page>({ response, framePolicy, frameset }: Required<StageResults>, page: Made): Visited<Made> {
+export function visitedOf<Made extends Draft | Page>(
+  { response, framePolicy, frameset }: Required<StageResults>,
+  page: Made,
+): Visited<Made> {
   const shown = shownAt(response.url, frameset);
   const normal = normalizeUrl(shown);
   const url = 'url' in normal ? normal.url : shown;
@@ -52,12 +55,17 @@ export function visitedOf<Made extends Draft | Page>({ response, framePolicy, fr
 export const keepsPage = ({ personal, score, opinion }: Verdict): boolean =>
   personal || score >= DOUBTFUL_FROM || opinion !== undefined;
 
-export function settleRejected(id: number, { responseMs }: Visited<unknown>, { score, by }: Verdict): Settlement & { status: 'rejected' } {
+export function settleRejected(
+  id: number,
+  { responseMs }: Visited<unknown>,
+  { score, by }: Verdict,
+): Settlement & { status: 'rejected' } {
   return { id, responseMs, personalScore: score, classifiedBy: by, status: 'rejected', reason: 'not-personal' };
 }
 
 export function settleVerdict(id: number, visited: Visited, verdict: Verdict): Settlement {
-  if (!verdict.personal) return { ...settleRejected(id, visited, verdict), ...(keepsPage(verdict) && { page: visited }) };
+  if (!verdict.personal)
+    return { ...settleRejected(id, visited, verdict), ...(keepsPage(verdict) && { page: visited }) };
 
   const { url, page, framePolicy, responseMs, etag, lastModified } = visited;
   const evidence = { id, responseMs, personalScore: verdict.score, classifiedBy: verdict.by };

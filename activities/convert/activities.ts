@@ -14,7 +14,9 @@ export const createConvertActivities = (db: Db, drafts: Drafts) => ({
       const moves = items.map(({ id }): Move<StageResults> => {
         // A missing body means fetch again.
         const result = results.get(id) ?? postponed();
-        return result.kind === 'page' ? { id, to: 'converted' } : { id, to: 'dropped', stageResults: { ending: result } };
+        return result.kind === 'page'
+          ? { id, to: 'converted' }
+          : { id, to: 'dropped', stageResults: { ending: result } };
       });
       await advance(db, lease, 'validated', moves);
       return countStages(db, batch.id);

@@ -13,7 +13,7 @@ import type { Conversion, Draft } from './page.ts';
 
 type Item = { id: number; stageResults: StageResults };
 
-const MAX_KEPT_BYTES = 48 * 1024 * 1024;
+const MAX_KEPT_BYTES = 32 * 1024 * 1024;
 const PAGES_AT_ONCE = 64;
 // A limit over all batches, which bounds memory. While one chunk is converted, others are read.
 const CHUNKS_AT_ONCE = 3;

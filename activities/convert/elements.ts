@@ -14,7 +14,9 @@ export interface ElementRules {
 
 const words = (list: string): string[] => list.split(' ');
 
-const VOID = words('area base basefont br col command embed frame hr img input isindex keygen link meta param source track wbr');
+const VOID = words(
+  'area base basefont br col command embed frame hr img input isindex keygen link meta param source track wbr',
+);
 const RAW_TEXT = words('script style xmp iframe noembed noframes plaintext');
 const FOREIGN = words('svg math');
 const HTML_IN_FOREIGN = words('mi mo mn ms mtext annotation-xml foreignobject desc title');

@@ -1,8 +1,8 @@
 import { Parser } from 'htmlparser2';
 import { type Failure, rejected } from '../outcome.ts';
 import { decodeHtml } from './charset.ts';
-import { draftPage, hasNofollowHeader } from './draft-page.ts';
 import { decompress } from './decompress.ts';
+import { draftPage, hasNofollowHeader } from './draft-page.ts';
 import type { Page, RawPage } from './page.ts';
 import { bareHost, webUrl } from './web-url.ts';
 

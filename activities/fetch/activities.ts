@@ -56,7 +56,7 @@ export function createFetchActivities(
       const isLastTry =
         attempts >= retryDelaysMs.length || (doubt === 'open' && breaker.hasGivenUp(hostname, retriesMs));
       // Few addresses meet a rule, so only for those is the operator's decision looked up.
-      const isApproved = rules.ruleOut(url) !== undefined && (await isApprovedRecheck(db, id));
+      const isApproved = item.isRecheck && rules.ruleOut(url) !== undefined && (await isApprovedRecheck(db, id));
       const contact: Contact = {};
       item.stageResults = { contact };
       const { contact: _, ...result } =

@@ -22,7 +22,12 @@ import { loadRevisits } from './load.ts';
 // Comparing blocks the main thread, so it is done a little at a time.
 const PAGES_AT_ONCE = 50;
 
-export function createRecheckActivities(db: Db, doubts: Doubts, drafts: Drafts, { classify, retryDelaysMs }: StageSettings) {
+export function createRecheckActivities(
+  db: Db,
+  doubts: Doubts,
+  drafts: Drafts,
+  { classify, retryDelaysMs }: StageSettings,
+) {
   const policies = new Policies(db, classify.llm);
   return {
     loadRevisits: (crawl: Crawl): Promise<Harvest> => withHeartbeat(() => loadRevisits(db, crawl)),

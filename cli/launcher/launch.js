@@ -4,6 +4,7 @@ import module from 'node:module';
 import { prepareCheckout } from './checkout.js';
 import { follow } from './child.js';
 import { majorVersion, provide } from './programs.js';
+import { tunedStart } from './tuning.js';
 import { UserError } from './user-error.js';
 
 // TLS handshakes, the largest cost of a crawl, take less than half the CPU that they do on Node 20.
@@ -24,12 +25,17 @@ const NODE = {
  */
 export async function launch(main) {
   try {
+    const tuned = tunedStart();
     if (Number.parseInt(process.versions.node, 10) < NODE_MAJOR) {
       const node = await provide(NODE);
-      const child = spawn(node, process.argv.slice(1), { stdio: ['inherit', 'inherit', 'inherit', 'ipc'] });
+      const { args, env } = tuned ?? { args: process.argv.slice(1), env: process.env };
+      const child = spawn(node, args, { env, stdio: ['inherit', 'inherit', 'inherit', 'ipc'] });
       process.exitCode = await follow(child);
       return;
     }
+    // This replaces the process, under the same id. A channel to its parent would not survive that.
+    if (tuned && !process.channel && process.platform !== 'win32')
+      process.execve?.(process.execPath, [process.execPath, ...process.execArgv, ...tuned.args], tuned.env);
     // SIGKILL cannot be forwarded, but it does close the channel to the launcher that started us.
     process.once('disconnect', () => process.kill(process.pid, 'SIGTERM'));
     process.channel?.unref();

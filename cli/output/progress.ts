@@ -12,6 +12,8 @@ const LINE_EVERY_MS = 5_000;
 // A notice comes and goes with each round of retries.
 const REPEAT_NOTICE_AFTER_MS = 60_000;
 
+const ONLY_RETRIES_LEFT = 'All other results are stored. Ctrl-C leaves the retries for the next run.';
+
 /** A bar with rate, time left and counts by outcome. */
 export function createProgressBar(): (progress: Progress, outlook: Outlook) => void {
   const samples: { at: number; fetched: number }[] = [];
@@ -29,7 +31,8 @@ export function createProgressBar(): (progress: Progress, outlook: Outlook) => v
 
   return (progress, outlook) => {
     const { state, message, llm } = progress;
-    const notice = state === 'paused' ? 'Paused; homescroll resume continues it.' : (message ?? llm?.trouble);
+    const usual = progress.retryAt ? `${message} ${ONLY_RETRIES_LEFT}` : (message ?? llm?.trouble);
+    const notice = state === 'paused' ? 'Paused; homescroll resume continues it.' : usual;
     const now = performance.now();
     const isNews = notice !== lastNotice.text || now - lastNotice.at > REPEAT_NOTICE_AFTER_MS;
     if (notice && isNews && state !== 'stalled' && state !== 'failed') say(notice);
@@ -51,7 +54,7 @@ export function progressLine(progress: Progress, outlook: Outlook, perSecond: nu
   const commonest = Object.entries(rejected).map(([reason, number]) => `${count(number)} ${reason}`);
   const parts = [
     `${share === undefined ? '' : bar(share)}${count(settled)}/${count(candidates)}${harvest.done ? '' : '+'}`,
-    `${count(Math.round(perSecond))}/s`,
+    progress.retryAt ? retryNews(pending, progress.retryAt) : `${count(Math.round(perSecond))}/s`,
     seconds === undefined ? state : `${duration(seconds)} left`,
     ...(limitedBy ? [`limited by ${limitedBy}`] : []),
     `${count(accepted)} accepted, ${count(settled - accepted)} rejected`,
@@ -61,6 +64,11 @@ export function progressLine(progress: Progress, outlook: Outlook, perSecond: nu
   const shortened = parts.map((_, dropped) => parts.slice(0, parts.length - dropped));
   const lines = [...(commonest.length > 0 ? withReasons : []), ...shortened].map((line) => line.join('  '));
   return lines.find(({ length }) => length < columns) ?? '';
+}
+
+function retryNews(pending: number, retryAt: string): string {
+  const seconds = Math.ceil((Date.parse(retryAt) - Date.now()) / 1000);
+  return `${count(pending)} to try again${seconds > 0 ? ` in ${duration(seconds)}` : ''}`;
 }
 
 /** The command that a stopped crawl waits for. */

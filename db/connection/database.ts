@@ -30,6 +30,8 @@ export function openDatabase(url: string): Database {
     ...connectionConfig(url),
     types,
     max: 12,
+    // A new connection is a new process, which reads the catalogue and maps the shared buffers again.
+    idleTimeoutMillis: 60_000,
     connectionTimeoutMillis: 15_000,
     keepAlive: true,
     keepAliveInitialDelayMillis: 30_000,

@@ -20,6 +20,7 @@ export interface BatchItem<StageResults>
   frameset?: string | null;
   /** What is left of the cooldown of its host or platform. */
   coolingMs: number;
+  isRecheck?: boolean;
   /** For a recheck: the validators of a conditional request. */
   condition: { url: string; etag: string | null; lastModified: string | null } | null;
   stageResults: StageResults;
@@ -45,7 +46,7 @@ export async function readItems<StageResults>(
   const { rows } = await sql<BatchItem<StageResults>>`
     select c.id, i.stage, split_part(coalesce(c.refresh_url, c.url), ' ', 1) as url,
       nullif(split_part(c.refresh_url, ' ', 2), '') as frameset, c.host, c.platform, c.attempts, c.refreshes, c.doubt,
-      i.stage_results, c.validators as condition, coalesce(${msUntil(coolingUntil)}, 0) as cooling_ms
+      c.recheck_of is not null as is_recheck, i.stage_results, c.validators as condition, coalesce(${msUntil(coolingUntil)}, 0) as cooling_ms
     from batch_items i, lateral (select * from candidates where id = i.candidate_id limit 1) c
     where i.batch_id = ${batchId} ${stage ? sql`and i.stage = ${stage}` : sql``}
     order by c.id`.execute(db);

@@ -58,8 +58,8 @@ export function progressOf(state: CrawlState): Progress {
   };
 }
 
-function conditionOf(state: CrawlState): Pick<Progress, 'state' | 'message'> {
-  const { counts, failed, nextDueMs, waitingFor } = state.survey;
+function conditionOf(state: CrawlState): Pick<Progress, 'state' | 'message' | 'retryAt'> {
+  const { counts, countedAt, failed, nextDueMs, waitingFor } = state.survey;
   if (state.ending) return state.ending;
   if (state.paused) return { state: 'paused' };
   if (state.stall) return { state: 'stalled', message: state.stall.replace(OLD_ADVICE, '.') };
@@ -73,7 +73,8 @@ function conditionOf(state: CrawlState): Pick<Progress, 'state' | 'message'> {
   if (state.harvest.wait) return { state: 'waiting', message: state.harvest.wait.message };
   if (waitingFor && counts.pending > counts.judging) return { state: 'waiting', message: waitingFor };
   if (nextDueMs !== null && counts.judging === 0 && state.harvest.done) {
-    return { state: 'waiting', message: 'Sites that failed for a temporary reason will be tried again.' };
+    const retryAt = countedAt && new Date(Date.parse(countedAt) + nextDueMs).toISOString();
+    return { state: 'waiting', message: 'Sites that failed for a temporary reason will be tried again.', retryAt };
   }
   // A community is harvested for as long as it is crawled, but a list's candidates come first.
   const isLoading = !state.crawl || (LOADED_SOURCES.includes(state.crawl.source) && !state.harvest.done);

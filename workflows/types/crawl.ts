@@ -86,6 +86,8 @@ export interface Progress extends Counts {
   state: 'loading' | 'crawling' | 'paused' | 'waiting' | 'stalled' | Ending['state'];
   /** Why the crawl is waiting, stalled or failed. How to resume it depends on where this is shown, and is left out. */
   message?: string;
+  /** An ISO time. Every pending candidate waits for another try, and the first is due then. */
+  retryAt?: string;
   /** The most that the whole crawl may spend, in dollars. */
   llmBudget?: number;
   /** It will not get far without a larger budget. */

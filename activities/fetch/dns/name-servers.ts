@@ -1,6 +1,5 @@
 import { Resolver } from 'node:dns/promises';
 import { isIP } from 'node:net';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { deferred, type Failure, rejected } from '../../outcome.ts';
 
 export type Resolution = { kind: 'resolved'; addresses: string[] } | Failure;
@@ -18,7 +17,13 @@ export class NameServers {
   }
 
   resolve(name: string): Promise<Resolution> {
-    return Promise.race([this.#query(name), sleep(DEADLINE_MS, deferred('dns-failure', 'ETIMEOUT'), { ref: false })]);
+    return new Promise((resolve) => {
+      const timer = setTimeout(() => resolve(deferred('dns-failure', 'ETIMEOUT')), DEADLINE_MS).unref();
+      void this.#query(name).then((resolution) => {
+        clearTimeout(timer);
+        resolve(resolution);
+      });
+    });
   }
 
   close(): void {
