@@ -63,6 +63,11 @@ test.each([
     'zh',
   ],
   ['en', `${ENGLISH} My name is written 山田太郎.`, 'en'],
+  [
+    'en',
+    `Skip to the content. About the author and the blog. ${'Hari ini saya pergi ke pasar bersama ibu dan membeli sayur untuk makan malam keluarga kami. '.repeat(5)}`,
+    'id',
+  ],
   ['fil', 'Photos', 'tl'],
   ['tl', 'Photos', 'tl'],
   ['tgl', 'Photos', 'tl'],

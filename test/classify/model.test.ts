@@ -127,11 +127,11 @@ test('addresses in the text do not count', () => {
   );
 });
 
-test('any text gets a probability', () => {
+test('any text gets a probability', async () => {
   const text = fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('constructor', '__proto__', 'I '.repeat(9000)));
   const page = fc.record({ title: text, description: text, markdown: text, text, signals: fc.array(text) });
   const isProbability = (value) => value >= 0 && value <= 1;
-  fc.assert(
+  await fc.assert(
     fc.property(page, (input) => isProbability(shippedModel().score(input))),
     { seed: 1 },
   );

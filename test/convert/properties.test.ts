@@ -39,13 +39,13 @@ function expectStorable(conversion) {
 
 const check = (...args) => fc.assert(fc.property(...args), { seed: 1, numRuns: 400 });
 
-test('any markup gives bounded, well-formed output', () => {
-  check(markup, fc.constantFrom('text/html', 'application/xhtml+xml'), (html, contentType) =>
+test('any markup gives bounded, well-formed output', async () => {
+  await check(markup, fc.constantFrom('text/html', 'application/xhtml+xml'), (html, contentType) =>
     expectStorable(convert(html, { contentType })),
   );
 });
 
-test('so do any bytes under any headers', () => {
+test('so do any bytes under any headers', async () => {
   const charset = fc.constantFrom('utf-16be', 'iso-2022-jp', 'iso-2022-kr', 'x-user-defined', 'gb18030', 'big5');
   const response = fc.record({
     contentType: fc.oneof(
@@ -55,13 +55,13 @@ test('so do any bytes under any headers', () => {
     contentEncoding: fc.oneof(noise, fc.constantFrom('gzip', 'deflate', 'br', 'zstd')),
     refresh: noise.map((url) => `9;${url}`),
   });
-  check(fc.uint8Array({ maxLength: 300, size: 'max' }), response, (body, headers) =>
+  await check(fc.uint8Array({ maxLength: 300, size: 'max' }), response, (body, headers) =>
     expectStorable(convert(body, headers)),
   );
 });
 
-test('so does a damaged stream', () => {
-  check(markup, fc.nat(), (html, position) => {
+test('so does a damaged stream', async () => {
+  await check(markup, fc.nat(), (html, position) => {
     const body = gzipSync(html);
     body[position % body.length] ^= 0x55;
     expectStorable(convert(body, { contentEncoding: 'gzip' }));

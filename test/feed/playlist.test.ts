@@ -23,7 +23,7 @@ test('history stays bounded over thousands of sites', () => {
   expect([playlist.items.length, currentOf(playlist), aheadOf(playlist)]).toEqual([MAX_HISTORY + 1, { id: 5000 }, []]);
 });
 
-test('no series of moves repeats a site or loses the cursor', () => {
+test('no series of moves repeats a site or loses the cursor', async () => {
   const id = fc.nat(12);
   const move = fc.oneof(
     fc.constantFrom(forward, back),
@@ -35,5 +35,5 @@ test('no series of moves repeats a site or loses the cursor', () => {
     const { items, cursor } = moves.reduce((playlist, move) => move(playlist), { items: [], cursor: 0 });
     return new Set(items.map(({ id }) => id)).size === items.length && cursor >= 0 && cursor <= items.length;
   };
-  fc.assert(fc.property(fc.array(move, { maxLength: 40, size: 'max' }), holds), { seed: 1 });
+  await fc.assert(fc.property(fc.array(move, { maxLength: 40, size: 'max' }), holds), { seed: 1 });
 });

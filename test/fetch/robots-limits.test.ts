@@ -53,7 +53,7 @@ test.for([
   expect([consultRobots(input).allowed, directiveInRobots(input)]).toEqual([allowed, directive]);
 });
 
-test('a pattern matches what its regular expression does', () => {
+test('a pattern matches what its regular expression does', async () => {
   const text = (...letters) => fc.string({ unit: fc.constantFrom(...letters), maxLength: 8 });
   const agrees = fc.property(text('a', 'b', '/', '*'), fc.boolean(), text('a', 'b', '/'), (body, isAnchored, path) => {
     const pattern = `/${body}${isAnchored ? '$' : ''}`;
@@ -61,7 +61,7 @@ test('a pattern matches what its regular expression does', () => {
     const verdict = judgeUrl([ruleOf(pattern, 'forbidden')], `https://example.com/${path}`);
     expect(verdict).toBe(matches ? 'forbidden' : 'allowed');
   });
-  fc.assert(agrees, { seed: 1, numRuns: 3_000 });
+  await fc.assert(agrees, { seed: 1, numRuns: 3_000 });
 });
 
 test.for([

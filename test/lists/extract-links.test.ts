@@ -56,12 +56,12 @@ test.each([
   expect(extractLinks(text)).toEqual(expected ? expected.split(' ').map((url) => `https://${url}`) : []);
 });
 
-test('any text gives distinct URLs in normal form', () => {
+test('any text gives distinct URLs in normal form', async () => {
   const scrap = fc.oneof(
     fc.constantFrom(' ', ' dot ', ' at ', ...'ana.dev https:// <a href=" "> ]( [ ) &amp; @ / . ?'.split(' ')),
     fc.string({ unit: 'binary', maxLength: 3 }),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(scrap, { size: 'medium' }), (scraps) => {
       const urls = extractLinks(scraps.join(''));
       expect([...new Set(urls)].map(normalizeUrl)).toEqual(urls.map((url) => ({ url })));

@@ -60,8 +60,8 @@ const addresses = fc
   .tuple(fc.oneof(fc.webUrl(), fc.domain(), fc.constantFrom('http://', 'a.test/')), fc.array(scraps))
   .map(([start, rest]) => start + rest.join(''));
 
-test('normal form is idempotent, is valid WHATWG, and survives the feed rule', () => {
-  fc.assert(
+test('normal form is idempotent, is valid WHATWG, and survives the feed rule', async () => {
+  await fc.assert(
     fc.property(addresses, (text) => {
       const { url } = normalizeUrl(text);
       fc.pre(url !== undefined);

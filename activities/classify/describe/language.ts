@@ -20,7 +20,7 @@ const NO_LANGUAGE = new Set(['und', 'zxx', 'mul', 'mis']);
 const DENSE = new RegExp(UNSPACED, 'g');
 const ONLY_ENGLISH = / (?:the|and|with|that|this|from|about|have|you|your|which|are|of|to|for|my|it)(?= )/g;
 /** Of the hundred or so words in a sample. */
-const ENGLISH_WORDS = 6;
+const ENGLISH_WORDS = 10;
 const OTHER_SCRIPT = /[\u00c0-\u1fff\u3000-\ud7ff]/;
 const SENTENCE = /^(?=.{30}).*(?:[.!?:]$|[.!?] )/;
 
