@@ -1,7 +1,8 @@
-// Crawlee's HttpCrawler with turndown: robots.txt, GET and Markdown. The third argument is the folder it is installed in.
+// Crawlee's HttpCrawler: robots.txt, GET and Markdown. The third argument is the folder it is installed in.
 import dns from 'node:dns';
 import { createRequire } from 'node:module';
 import { contend, lookup } from './contest.mjs';
+import { markdownOf } from './markdown.mjs';
 
 // Its robots.txt requests take no resolver of their own.
 dns.lookup = (host, options, callback = options) =>
@@ -12,7 +13,6 @@ dns.lookup = (host, options, callback = options) =>
 
 const require = createRequire(`${process.argv[4]}/`);
 const { Configuration, HttpCrawler, RequestList, log } = require('@crawlee/http');
-const turndown = new (require('turndown'))().remove(['script', 'style']);
 log.setLevel(log.LEVELS.OFF);
 
 await contend(async (urls, counts) => {
@@ -27,9 +27,7 @@ await contend(async (urls, counts) => {
     requestHandler({ response, body }) {
       if (response.statusCode === 404) return void counts.gone++;
       counts.pages++;
-      const html = body.toString();
-      // Turndown throws on framesets.
-      if (!/<frameset/i.test(html)) turndown.turndown(html);
+      markdownOf(body.toString());
     },
     failedRequestHandler(_, { message }) {
       counts[

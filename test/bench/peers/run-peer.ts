@@ -22,7 +22,7 @@ const PYTHON = {
 async function provideCrawlee() {
   const folder = join(toolsFolder(), 'crawlee');
   if (!existsSync(join(folder, 'package-lock.json')))
-    await runStep('Installing Crawlee', ['npm', 'install', '--prefix', folder, '@crawlee/http@3', 'turndown@7']);
+    await runStep('Installing Crawlee', ['npm', 'install', '--prefix', folder, '@crawlee/http@3']);
   return folder;
 }
 
