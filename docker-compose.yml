@@ -189,9 +189,6 @@ configs:
     content: |
       frontend.enableServerVersionCheck:
         - value: false
-      # A shard's later stages go straight to its own worker, which keeps their pages in memory.
-      system.enableActivityEagerExecution:
-        - value: true
 
 volumes:
   postgres:

@@ -26,6 +26,7 @@ export function createCrawlQueueActivities(
   cleanup: AsyncDisposableStack,
   db: Db,
   settings: WorkerSettings,
+  ownQueue: string,
 ): LongActivities & QuickActivities {
   const fetcher = cleanup.adopt(new Fetcher(settings.fetch, watchExclusions(db)), (it) => it.close());
   const converter = cleanup.adopt(new Converter(), (it) => it.close());
@@ -35,7 +36,7 @@ export function createCrawlQueueActivities(
   return {
     ...createCrawlActivities(db),
     ...createSourceActivities(db, settings.sources, { fetcher, converter, doubts, rules: settings.classify.rules }),
-    ...createFetchActivities(db, fetcher, drafts.bodies, settings),
+    ...createFetchActivities(db, fetcher, { bodies: drafts.bodies, queue: ownQueue }, settings),
     ...createValidateActivities(db, converter, settings.validate),
     ...createConvertActivities(db, drafts),
     ...createClassifyActivities(db, doubts, drafts, { fetcher, converter }, settings),

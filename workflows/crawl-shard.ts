@@ -1,9 +1,10 @@
 import { CancellationScope, condition, setCurrentDetails, setHandler } from '@temporalio/workflow';
-import { long, nearby, quick } from './support/activities.ts';
+import { long, quick } from './support/activities.ts';
 import { describeShard } from './support/details.ts';
 import { reportingEnd } from './support/ending.ts';
 import { withRootCause } from './support/failures.ts';
 import { fetchProgressSignal, shardProgressQuery, windDownSignal } from './support/messages.ts';
+import { Nearby } from './support/nearby.ts';
 import type {
   BatchRef,
   BatchResult,
@@ -70,7 +71,7 @@ class Shard {
   }
 
   /** Starts the later stages for items that a fetch has finished, so that its few slow sites delay no other batch. */
-  takeParts({ id, parts = [], left }: FetchProgress): void {
+  takeParts({ id, parts = [], left, queue }: FetchProgress): void {
     const batch = this.#inFlight.get(id);
     if (!batch || parts.length <= batch.parts) return;
     const { batchSize } = this.#input.tuning;
@@ -78,7 +79,7 @@ class Shard {
     for (const size of parts.slice(batch.parts)) {
       const part = { id: `${id}.${++batch.parts}`, size };
       this.#parts++;
-      this.#start(part, size / batchSize, () => this.#laterStages(part));
+      this.#start(part, size / batchSize, () => this.#laterStages(part, queue));
     }
   }
 
@@ -86,17 +87,18 @@ class Shard {
     const fetched = await this.#untilWoundDown(() =>
       long(`Fetch ${batch.size} of ${batch.size} in batch ${batch.id}`).fetchPages(batch),
     );
-    const { parts = [] } = fetched ?? {};
-    this.takeParts({ id: batch.id, parts, left: parts.reduce((left, size) => left - size, batch.size) });
-    return this.#laterStages(batch);
+    const { parts = [], queue } = fetched ?? {};
+    this.takeParts({ id: batch.id, parts, queue, left: parts.reduce((left, size) => left - size, batch.size) });
+    return this.#laterStages(batch, queue);
   }
 
-  async #laterStages(batch: BatchRef): Promise<BatchResult> {
+  async #laterStages(batch: BatchRef, queue?: string): Promise<BatchResult> {
+    const nearby = new Nearby(queue);
     const label = (count = 0): string => `${count} of ${batch.size} in batch ${batch.id}`;
-    const { validated } = await nearby(`Validate batch ${batch.id}`).validatePages(batch);
-    const { converted } = await nearby(`Convert ${label(validated)}`).convertPages(batch);
-    if (this.#input.isRecheck) return nearby(`Compare ${label(converted)}`).comparePages(batch);
-    return nearby(`Classify ${label(converted)}`).classifyPages(batch);
+    const { validated } = await nearby.run(`Validate batch ${batch.id}`, (it) => it.validatePages(batch));
+    const { converted } = await nearby.run(`Convert ${label(validated)}`, (it) => it.convertPages(batch));
+    if (this.#input.isRecheck) return nearby.run(`Compare ${label(converted)}`, (it) => it.comparePages(batch));
+    return nearby.run(`Classify ${label(converted)}`, (it) => it.classifyPages(batch));
   }
 
   async #claimBatches(): Promise<void> {

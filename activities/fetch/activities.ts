@@ -23,7 +23,7 @@ import { Saver } from './saver.ts';
 export function createFetchActivities(
   db: Db,
   fetcher: Fetcher,
-  bodies: Handover<Uint8Array>,
+  { bodies, queue }: { bodies: Handover<Uint8Array>; queue: string },
   { classify: { rules }, retryDelaysMs }: { classify: ClassifySettings; retryDelaysMs: number[] },
 ) {
   const retriesMs = retryDelaysMs.reduce((sum, ms) => sum + ms, 0);
@@ -48,7 +48,7 @@ export function createFetchActivities(
     const byPlatform = Map.groupBy(items, ({ platform }) => platform);
     await platformQueue.refresh([...byPlatform.keys()]);
     const saver = new Saver(db, lease, fetcher);
-    const splitter = new BatchSplitter(db, lease, items, parts);
+    const splitter = new BatchSplitter(db, lease, items, { parts, queue });
 
     async function fetchItem(item: BatchItem<StageResults>, onLocated?: () => void): Promise<void> {
       const { id, url, attempts, refreshes, coolingMs, condition, doubt } = item;
@@ -116,7 +116,7 @@ export function createFetchActivities(
       saver.close();
     }
     if (isAbandoned()) cancellationSignal.throwIfAborted();
-    return { parts: splitter.parts };
+    return { parts: splitter.parts, queue };
   }
 
   return {

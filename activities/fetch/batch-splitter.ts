@@ -3,7 +3,7 @@ import type { Db } from '../../db/connection/database.ts';
 import type { BatchItem } from '../../db/queue/batch-items.ts';
 import type { Lease } from '../../db/queue/batches.ts';
 import { saveNeighbours, splitBatch } from '../../db/queue/parts.ts';
-import type { FetchProgress } from '../../workflows/types/crawl.ts';
+import type { FetchedBatch, FetchProgress } from '../../workflows/types/crawl.ts';
 import { type Observation, observationOf } from '../doubt/observation.ts';
 import type { StageResults } from '../stage-results.ts';
 
@@ -17,6 +17,7 @@ export class BatchSplitter {
   readonly #db: Db;
   readonly #lease: Lease;
   readonly #items: BatchItem<StageResults>[];
+  readonly #queue: string;
   readonly #saved = new Set<number>();
   readonly #passedOn = new Set<number>();
   #dueAt: number | undefined;
@@ -24,10 +25,11 @@ export class BatchSplitter {
   #hasAnswer = false;
 
   /** The fetch goes on updating the stage results of `items`, which show how far each visit has got. */
-  constructor(db: Db, lease: Lease, items: BatchItem<StageResults>[], parts: number[]) {
+  constructor(db: Db, lease: Lease, items: BatchItem<StageResults>[], { parts, queue }: Required<FetchedBatch>) {
     this.#db = db;
     this.#lease = lease;
     this.#items = items;
+    this.#queue = queue;
     this.parts = parts;
   }
 
@@ -69,7 +71,7 @@ export class BatchSplitter {
     const { client, info } = Context.current();
     const { workflowId = '', runId } = info.workflowExecution ?? {};
     const left = this.#items.length - this.#passedOn.size;
-    const progress: FetchProgress = { id: this.#lease.batchId, parts: this.parts, left };
+    const progress: FetchProgress = { id: this.#lease.batchId, parts: this.parts, left, queue: this.#queue };
     this.#partsSignalled = this.parts.length;
     client.workflow
       .getHandle(workflowId, runId)

@@ -24,8 +24,6 @@ export async function startTemporal(daemon: Daemon, dataFolder: string, choices:
       // WAL halves the cost of an activity.
       ...['--sqlite-pragma', 'journal_mode=WAL', '--sqlite-pragma', 'synchronous=NORMAL'],
       ...['--dynamic-config-value', 'frontend.enableServerVersionCheck=false'],
-      // A shard's later stages go straight to its own worker, which keeps their pages in memory.
-      ...['--dynamic-config-value', 'system.enableActivityEagerExecution=true'],
       ...['--disable-config-env', '--disable-config-file'],
     ],
     // Go's idle threads spin and its collector is eager. One core is plenty for activities that take whole batches.

@@ -120,6 +120,8 @@ export interface BatchRef {
 export interface FetchedBatch {
   /** The sizes of the batches that were split off on the way, so that their items need not wait for slow sites. */
   parts?: number[];
+  /** The task queue of the worker that fetched it, and so has its bodies in memory. */
+  queue?: string;
 }
 
 export interface FetchProgress extends FetchedBatch {
