@@ -37,7 +37,7 @@ export function createCrawlQueueActivities(
     ...createCrawlActivities(db),
     ...createSourceActivities(db, settings.sources, { fetcher, converter, doubts, rules: settings.classify.rules }),
     ...createFetchActivities(db, fetcher, { bodies: drafts.bodies, queue: ownQueue }, settings),
-    ...createValidateActivities(db, converter, settings.validate),
+    ...createValidateActivities(db, converter, drafts, settings.validate),
     ...createConvertActivities(db, drafts),
     ...createClassifyActivities(db, doubts, drafts, { fetcher, converter }, settings),
     ...createRecheckActivities(db, doubts, drafts, settings),

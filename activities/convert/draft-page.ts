@@ -115,6 +115,7 @@ function addEmbeddedText(page: Draft, { prose, embedded }: HtmlDocument): void {
     prose.add(line);
     prose.endBlock('p', false);
   }
+  page.opening = prose.opening;
   page.text = prose.text();
 }
 

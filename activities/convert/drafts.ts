@@ -46,14 +46,15 @@ export class Drafts {
 
   /** The drafts of converted items, by id. */
   async take(items: Item[]): Promise<Map<number, Draft>> {
-    const drafts = new Map<number, Draft>();
-    const missing = items.filter((item) => {
-      const draft = this.#drafts.take(item);
-      if (draft) drafts.set(item.id, draft);
-      return !draft;
-    });
+    const { found: drafts, missing } = this.#drafts.take(items);
     await this.#convert(missing, ({ id }, result) => result.kind === 'page' && drafts.set(id, result.page));
     return drafts;
+  }
+
+  /** By id, from memory or else from Postgres. */
+  async takeBodies(items: Item[]): Promise<Map<number, Uint8Array>> {
+    const { found, missing } = this.bodies.take(items);
+    return new Map([...found, ...(await readPayloads(this.#db, missing))]);
   }
 
   async #convert(items: Item[], receive: (item: Item, result: Conversion<Draft>) => unknown): Promise<void> {
@@ -61,13 +62,9 @@ export class Drafts {
     const sizes = await payloadSizes(this.#db, notKept);
     for (const chunk of chunksByWeight(items, ({ id }) => sizes.get(id) ?? 0, MAX_PAYLOAD_BYTES, PAGES_AT_ONCE)) {
       await this.#chunks.run(async () => {
-        const kept = new Map(chunk.map((item) => [item.id, this.bodies.take(item)]));
-        const staged = await readPayloads(
-          this.#db,
-          chunk.filter(({ id }) => !kept.get(id)),
-        );
+        const bodies = await this.takeBodies(chunk);
         const conversions = chunk.map(async (item) => {
-          const body = kept.get(item.id) ?? staged.get(item.id);
+          const body = bodies.get(item.id);
           if (body) receive(item, await this.#draft(item, body));
         });
         await Promise.all(conversions);

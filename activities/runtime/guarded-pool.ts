@@ -16,8 +16,7 @@ export interface GuardedPoolOptions {
 
 // After a crash, tasks run again in small groups before they run alone, which would take long for hundreds.
 const RERUNS_AT_ONCE = 16;
-// Left alone, V8 grows each thread's young generation to nearly 200 MB.
-const THREAD_HEAP = { maxOldGenerationSizeMb: 512, maxYoungGenerationSizeMb: 24 };
+const THREAD_HEAP = { maxOldGenerationSizeMb: 512 };
 
 /**
  * Runs tasks on untrusted input in worker threads, so that a crash or a hang costs a thread and not the worker. Every

@@ -28,11 +28,15 @@ export class Handover<Made extends object> {
     return this.#kept.has(keyOf(item));
   }
 
-  take(item: Item): Made | undefined {
-    const key = keyOf(item);
-    const made = this.#kept.get(key);
-    this.#kept.delete(key);
-    return made;
+  /** Gives up what it has, by id. */
+  take(items: Item[]): { found: Map<number, Made>; missing: Item[] } {
+    const found = new Map<number, Made>();
+    for (const item of items) {
+      const made = this.#kept.get(keyOf(item));
+      if (made) found.set(item.id, made);
+      this.#kept.delete(keyOf(item));
+    }
+    return { found, missing: items.filter(({ id }) => !found.has(id)) };
   }
 }
 

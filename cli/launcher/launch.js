@@ -33,8 +33,9 @@ export async function launch(main) {
       process.exitCode = await follow(child);
       return;
     }
-    // This replaces the process, under the same id. A channel to its parent would not survive that.
-    if (tuned && !process.channel && process.platform !== 'win32')
+    // This replaces the process, under the same id. Only the standard streams stay open.
+    const needsOthers = process.channel || process.argv.some((arg) => /\/(?:dev|proc\/\w+)\/fd\//.test(arg));
+    if (tuned && !needsOthers && process.platform !== 'win32')
       process.execve?.(process.execPath, [process.execPath, ...process.execArgv, ...tuned.args], tuned.env);
     // SIGKILL cannot be forwarded, but it does close the channel to the launcher that started us.
     process.once('disconnect', () => process.kill(process.pid, 'SIGTERM'));

@@ -1,6 +1,6 @@
 // What bounds a worker's memory, and can be set only as a process starts. Together these save about 150 MB.
 
-const WORKER_COMMANDS = ['up', 'worker', 'demo', 'crawl', 'recheck', 'retry'];
+const WORKER_COMMANDS = ['up', 'worker', 'demo', 'crawl', 'recheck', 'retry', 'reclassify', 'feeds', 'estimate'];
 // Left alone, the young generation takes 128 MB, and each of V8's helper threads keeps a heap of its own.
 const NODE_FLAGS = ['--max-semi-space-size=16', '--v8-pool-size=2'];
 // Left alone, glibc keeps the memory of large pages once it has seen some freed.

@@ -67,7 +67,7 @@ test('when memory is full, what is needed soonest stays', () => {
   const handover = new Handover(250, ({ length }) => length);
   const items = [1, 2, 3].map((id) => ({ id, stageResults: {} }));
   for (const item of items) handover.keep(item, Buffer.alloc(100));
-  expect(items.map((item) => handover.take(item)?.length)).toEqual([100, 100, undefined]);
+  expect(handover.take(items).missing).toEqual([items[2]]);
   handover.keep(items[2], Buffer.alloc(200));
   expect(items.map((item) => handover.has(item))).toEqual([false, false, true]);
 });

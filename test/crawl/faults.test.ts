@@ -1,10 +1,11 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { initialState } from '../../workflows/crawl/state.ts';
-import { createHomescroll, type Homescroll, type Up } from '../support/homescroll.ts';
+import { createHomescroll, type Homescroll, LAUNCHER, type Up } from '../support/homescroll.ts';
+import { start } from '../support/processes.ts';
 import { sharedServices } from '../support/services.ts';
-import { startWeb, type Web } from '../support/web.ts';
+import { html, startWeb, type Web } from '../support/web.ts';
 
 let web: Web;
 let homescroll: Homescroll;
@@ -143,4 +144,23 @@ describe.concurrent('a list at a URL', () => {
     expect(result).toMatchObject(ending);
     expect(result.stderr).toContain('(HTTP 503). It will be tried again');
   });
+});
+
+test("an owner's tag is found although the page is dropped unconverted, and its staged body is lost", async () => {
+  const tag = '<meta name="homescroll" content="noindex">';
+  web.routes.set('tagged.test', (_, response) => html(response, tag, { 'x-robots-tag': 'noindex' }));
+  await homescroll.query(`
+    create function lose_body() returns trigger language plpgsql as $$ begin return null; end $$;
+    create trigger lose_body before insert on staging for each row execute function lose_body()`);
+  onTestFinished(() => homescroll.query('drop trigger lose_body on staging'));
+  expect((await (await crawl('tagged')).result()).rejected).toEqual({ 'opted-out': 1 });
+});
+
+test('a list is read from a descriptor that the shell has opened', async () => {
+  const list = homescroll.write('piped.txt', [web.url('piped')]);
+  const script = 'exec "$0" "$1" crawl /dev/fd/5 --json 5< <(cat "$2")';
+  const { code, stdout } = await start('bash', ['-c', script, process.execPath, LAUNCHER, list], {
+    env: homescroll.env,
+  }).ended;
+  expect([code, JSON.parse(stdout).accepted]).toEqual([0, 1]);
 });

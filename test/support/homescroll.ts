@@ -12,7 +12,7 @@ import { TEMPORAL } from '../../cli/services/programs.ts';
 import { type Database, openDatabase } from '../../db/connection/database.ts';
 import { type Running, start } from './processes.ts';
 
-const LAUNCHER = fileURLToPath(new URL('../../cli/launcher/homescroll.js', import.meta.url));
+export const LAUNCHER = fileURLToPath(new URL('../../cli/launcher/homescroll.js', import.meta.url));
 
 export type Homescroll = ReturnType<typeof createHomescroll>;
 export type Up = Awaited<ReturnType<Homescroll['up']>>;
@@ -51,6 +51,7 @@ export function createHomescroll(settings: Env = {}) {
   const homescroll = {
     folder,
     dataFolder,
+    env,
 
     start(args: string[], options: { env?: Env; input?: string } = {}) {
       const running = start(process.execPath, [LAUNCHER, ...args], {
