@@ -21,7 +21,7 @@ export const site = z.object({
   title: z.string().describe('Empty for a site that was imported and not crawled: show its host.'),
   description: z.string(),
   language: z.string().nullable().describe('A primary language tag, such as `en`.'),
-  kind: z.string().nullable().describe('A slug, such as `digital-garden`, as are the topics.'),
+  kind: z.string().nullable().describe('A slug, such as `portfolio`, as are the topics.'),
   topics: z.array(z.string()),
   hosting: z.string().nullable().describe('Its hosting platform, if it has a known one.'),
   adult: z.boolean(),
