@@ -39,7 +39,7 @@ export function cleanEnv(): Env {
 }
 
 /** The real command line, on a data folder of its own. Call `dispose` when done. */
-export function createHomescroll(settings: Env = {}) {
+export function createHomescroll(settings: Env = {}, launcher = LAUNCHER) {
   const folder = mkdtempSync(join(tmpdir(), 'homescroll-test-'));
   const dataFolder = join(folder, 'data');
   const env = { ...cleanEnv(), HOMESCROLL_DATA_DIR: dataFolder, HOMESCROLL_RETRY_DELAYS: '0.2,0.2', ...settings };
@@ -53,7 +53,7 @@ export function createHomescroll(settings: Env = {}) {
     dataFolder,
 
     start(args: string[], options: { env?: Env; input?: string } = {}) {
-      const running = start(process.execPath, [LAUNCHER, ...args], {
+      const running = start(process.execPath, [launcher, ...args], {
         ...options,
         cwd: folder,
         env: { ...env, ...options.env },
