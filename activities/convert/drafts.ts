@@ -13,7 +13,8 @@ import type { Conversion, Draft } from './page.ts';
 
 type Item = { id: number; stageResults: StageResults };
 
-const MAX_KEPT_BYTES = 32 * 1024 * 1024;
+// A body that does not fit is only read back, but a draft must be made again. These are two or three batches' drafts.
+const MAX_KEPT_BYTES = { bodies: 32 * 1024 * 1024, drafts: 64 * 1024 * 1024 };
 const PAGES_AT_ONCE = 64;
 // A limit over all batches, which bounds memory. While one chunk is converted, others are read.
 const CHUNKS_AT_ONCE = 3;
@@ -23,8 +24,8 @@ const bytesOf = ({ text, links }: Draft): number => 8_000 + 2 * text.length + 10
 
 export class Drafts {
   /** The fetch leaves its bodies here, which saves reading them back. */
-  readonly bodies = new Handover<Uint8Array>(MAX_KEPT_BYTES, (body) => body.buffer.byteLength);
-  readonly #drafts = new Handover<Draft>(MAX_KEPT_BYTES, bytesOf);
+  readonly bodies = new Handover<Uint8Array>(MAX_KEPT_BYTES.bodies, (body) => body.buffer.byteLength);
+  readonly #drafts = new Handover<Draft>(MAX_KEPT_BYTES.drafts, bytesOf);
   readonly #chunks = new Limiter(CHUNKS_AT_ONCE);
   readonly #db: Db;
   readonly #converter: Converter;
@@ -47,7 +48,7 @@ export class Drafts {
   /** The drafts of converted items, by id. */
   async take(items: Item[]): Promise<Map<number, Draft>> {
     const { found: drafts, missing } = this.#drafts.take(items);
-    await this.#convert(missing, ({ id }, result) => result.kind === 'page' && drafts.set(id, result.page));
+    await this.#convert(missing, ({ id }, result) => result.kind === 'page' && drafts.set(id, result.page), true);
     return drafts;
   }
 
@@ -57,19 +58,24 @@ export class Drafts {
     return new Map([...found, ...(await readPayloads(this.#db, missing))]);
   }
 
-  async #convert(items: Item[], receive: (item: Item, result: Conversion<Draft>) => unknown): Promise<void> {
+  async #convert(
+    items: Item[],
+    receive: (item: Item, result: Conversion<Draft>) => unknown,
+    isUrgent = false,
+  ): Promise<void> {
     const notKept = items.filter((item) => !this.bodies.has(item));
     const sizes = await payloadSizes(this.#db, notKept);
-    for (const chunk of chunksByWeight(items, ({ id }) => sizes.get(id) ?? 0, MAX_PAYLOAD_BYTES, PAGES_AT_ONCE)) {
-      await this.#chunks.run(async () => {
-        const bodies = await this.takeBodies(chunk);
-        const conversions = chunk.map(async (item) => {
-          const body = bodies.get(item.id);
-          if (body) receive(item, await this.#draft(item, body));
-        });
-        await Promise.all(conversions);
+    const convertChunk = async (chunk: Item[]): Promise<void> => {
+      const bodies = await this.takeBodies(chunk);
+      const conversions = chunk.map(async (item) => {
+        const body = bodies.get(item.id);
+        if (body) receive(item, await this.#draft(item, body));
       });
-    }
+      await Promise.all(conversions);
+    };
+    // Queued together, so that batches are converted in turn, and few have drafts in memory at once.
+    const chunks = chunksByWeight(items, ({ id }) => sizes.get(id) ?? 0, MAX_PAYLOAD_BYTES, PAGES_AT_ONCE);
+    await Promise.all(chunks.map((chunk) => this.#chunks.run(() => convertChunk(chunk), isUrgent)));
   }
 
   /** Few pages meet a guess, so only for those is the operator's decision looked up. */

@@ -76,6 +76,8 @@ const READ = [
   'empty',
   'spam',
   'login-wall',
+  // It sends its visitors on to a site that is ruled out.
+  'domain-rule',
 ];
 
 export const countsOf = ({ accepted, rejected }) => ({
