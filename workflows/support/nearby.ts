@@ -2,6 +2,8 @@ import { ActivityFailure, proxyActivities, TimeoutFailure } from '@temporalio/wo
 import type { LongActivities } from '../../activities/index.ts';
 import { long, longOptions } from './activities.ts';
 
+type Stage<Result> = (activities: LongActivities) => Promise<Result>;
+
 // About half a minute, which outlasts a restart of Postgres.
 const MAX_ATTEMPTS = 8;
 
@@ -14,8 +16,12 @@ export class Nearby {
     this.#queue = queue;
   }
 
-  async run<Result>(summary: string, stage: (activities: LongActivities) => Promise<Result>): Promise<Result> {
-    if (!this.#queue) return stage(long(summary));
+  // Not async: a later turn of the microtask queue would reorder commands, and histories with no queue would not replay.
+  run<Result>(summary: string, stage: Stage<Result>): Promise<Result> {
+    return this.#queue ? this.#runOn(this.#queue, summary, stage) : stage(long(summary));
+  }
+
+  async #runOn<Result>(taskQueue: string, summary: string, stage: Stage<Result>): Promise<Result> {
     const options = longOptions(summary);
     const retry = {
       ...options.retry,
@@ -23,7 +29,7 @@ export class Nearby {
       nonRetryableErrorTypes: ['TemporalTimeout:Heartbeat'],
     };
     try {
-      return await stage(proxyActivities({ ...options, retry, taskQueue: this.#queue, scheduleToStartTimeout: '3s' }));
+      return await stage(proxyActivities({ ...options, retry, taskQueue, scheduleToStartTimeout: '3s' }));
     } catch (error) {
       const isWorkersFault =
         error instanceof ActivityFailure &&
