@@ -165,7 +165,7 @@ describe('panels', () => {
   });
 
   test('each search comes back with its own words', async () => {
-    await feed.run(['import', '-'], 'http://moss.test/\nhttp://fern.test/');
+    await feed.run(['import', '-'], `${feed.web.url('moss')}\n${feed.web.url('fern')}`);
     const reader = await feed.open();
     await reader.title();
     for (const word of ['moss', 'fern']) {

@@ -267,7 +267,7 @@ async function leaveWorkOpen(stage: Stage) {
   // Frozen, the worker leaves all that as it is, and a list waits for it.
   up.signal('SIGSTOP');
   await command('crawl', homescroll.write('waiting.txt', [web.url('waiting')]), '--detach');
-  await homescroll.query('insert into search_queue select min(id) from sites');
+  await homescroll.query('insert into search_queue select min(id) from sites on conflict do nothing');
   await homescroll.query('insert into quality_queue select min(id) from sites on conflict do nothing');
   await homescroll.query('insert into merge_queue select min(id) from sites; insert into stale_keys default values');
 }
