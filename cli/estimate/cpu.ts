@@ -7,9 +7,9 @@ import type { Trial } from './trial.ts';
 // With fewer candidates, a trial's CPU time is mostly fixed costs.
 const FEWEST_TIMED = 500;
 // One worker cannot use more cores, since its main thread and its fetching thread limit it.
-const CORES_PER_WORKER = 4;
+const CORES_PER_WORKER = 3;
 // The benchmark web's, in docs/performance.md.
-const ASSUMED_MS = 6;
+const ASSUMED_MS = 8;
 // Once this share has been answered, the machine only waits for slow sites.
 const NEARLY_ALL = 0.98;
 
