@@ -1,8 +1,10 @@
-// CPU time of conversion and of the built-in model: node test/convert/bench.ts CORPUS/pages.jsonl.gz
+// CPU time of conversion and of the two models: node test/convert/bench.ts CORPUS/pages.jsonl.gz
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
+import { describeSite } from '../../activities/classify/describe/describe-site.ts';
 import { shippedModel } from '../../activities/classify/model/model.ts';
 import { convertPage } from '../../activities/convert/convert-page.ts';
+import { ratePage } from '../../activities/quality/page-model.ts';
 
 const ROUNDS = 9;
 
@@ -28,7 +30,12 @@ const responses = gunzipSync(readFileSync(process.argv[2]))
     headers: { 'content-type': 'text/html; charset=utf-8' },
     body: Buffer.from(html),
   }));
-const pages = responses.flatMap((response) => convertPage(response).page ?? []);
+const subjects = responses.map((it) => ({ url: it.url, page: convertPage(it).page })).filter(({ page }) => page);
+const pages = subjects.map(({ page }) => page);
+const accepted = subjects
+  .filter(({ page }) => shippedModel().score(page) >= 0.5)
+  .map((it) => ({ ...it.page, ...describeSite(it) }));
 
 report('convert', responses, convertPage);
 report('score', pages, shippedModel().score);
+report('rate', accepted, ratePage);
