@@ -72,7 +72,7 @@ export class Fetcher {
       if (!urgent) await admission.enter();
       return window.run(() => {
         this.intake.countQueued(-1);
-        return backlog.isFull ? backlog.room().then(task) : task();
+        return backlog.isFull ? backlog.room(urgent).then(task) : task();
       }, urgent);
     });
     this.#deadlineMs = deadlineMs;

@@ -9,6 +9,7 @@ export const LONGEST_WAIT_FOR_ROOM_MS = 20_000;
 const LARGE_BODIES_AT_ONCE = 16;
 const MAX_UNSAVED_BYTES = 16 * 1024 * 1024;
 const POLL_MS = 50;
+const STARTS_PER_POLL = 8;
 
 const [UNSAVED_BYTES, LARGE_BODIES] = [0, 1];
 
@@ -17,6 +18,7 @@ export class Backlog {
   readonly buffer: SharedArrayBuffer;
   readonly #counts: Int32Array;
   readonly #largeBodies = new Limiter(LARGE_BODIES_AT_ONCE);
+  readonly #nextToStart = new Limiter(STARTS_PER_POLL);
 
   constructor(buffer = new SharedArrayBuffer(8)) {
     this.buffer = buffer;
@@ -33,10 +35,14 @@ export class Backlog {
     Atomics.add(this.#counts, UNSAVED_BYTES, bytes);
   }
 
-  async room(): Promise<void> {
-    // The wait is limited, because a fetch thread that has crashed leaves its count behind until the next one starts.
-    for (const end = performance.now() + LONGEST_WAIT_FOR_ROOM_MS; this.isFull && performance.now() < end; )
-      await sleep(POLL_MS);
+  /** Waits until a request may start. Only a few are let go at a time, since hundreds would overfill it again. */
+  room(isUrgent = false): Promise<void> {
+    return this.#nextToStart.run(async () => {
+      // The wait is limited, because a fetch thread that has crashed leaves its count behind until the next one starts.
+      const end = performance.now() + LONGEST_WAIT_FOR_ROOM_MS;
+      do await sleep(POLL_MS);
+      while (this.isFull && performance.now() < end);
+    }, isUrgent);
   }
 
   /** For the fetch thread. Runs `read` once there is room for a large body. Undefined if that takes too long. */
