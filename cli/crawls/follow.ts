@@ -15,7 +15,7 @@ import { progressQuery } from '../../workflows/support/messages.ts';
 import type { Progress } from '../../workflows/types/crawl.ts';
 import { forecaster, lastToEnd } from '../estimate/forecaster.ts';
 import { BadRows } from '../output/bad-rows.ts';
-import { commandToRun, createProgressBar, totalOf } from '../output/progress.ts';
+import { commandToRun, crawlToShow, createProgressBar, totalOf } from '../output/progress.ts';
 import { say, showStatus } from '../output/terminal.ts';
 import { startCrawls, type Targets } from './start.ts';
 
@@ -87,7 +87,7 @@ async function* followUnderOneBar({ db, client, stop }: Following, handles: Craw
         if (progress) record(workflowId, progress);
       }
       const running = [...open.keys()].flatMap((workflowId) => latest.get(workflowId) ?? []);
-      const shown = running.find(({ harvest }) => !harvest.done) ?? running[0];
+      const shown = crawlToShow(running);
       const outlook = lastToEnd(await Promise.all(running.map(outlookOf)));
       if (shown && !signal.aborted) showBar({ ...shown, ...totalOf([...latest.values()]) }, outlook);
       await sleep(REFRESH_MS, undefined, { signal }).catch(() => {});

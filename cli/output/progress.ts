@@ -71,6 +71,12 @@ function retryNews(pending: number, retryAt: string): string {
   return `${count(pending)} to try again${seconds > 0 ? ` in ${duration(seconds)}` : ''}`;
 }
 
+/** The one whose state stands for several under one bar. It counts down to a retry only if they all do. */
+export function crawlToShow(crawls: Progress[]): Progress | undefined {
+  const [soonest] = crawls.toSorted((a, b) => (a.retryAt ?? '').localeCompare(b.retryAt ?? ''));
+  return crawls.find(({ harvest }) => !harvest.done) ?? soonest;
+}
+
 /** The command that a stopped crawl waits for. */
 export function commandToRun(workflowId: string, { state, isOverBudget }: Progress): string | undefined {
   if (state !== 'paused' && state !== 'stalled') return undefined;

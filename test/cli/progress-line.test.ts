@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { progressLine } from '../../cli/output/progress.ts';
+import { crawlToShow, progressLine } from '../../cli/output/progress.ts';
 
 const progress = {
   ...{ candidates: 6000, pending: 3000, accepted: 1000, rejected: { 'no-such-host': 1200, 'not-found': 800 } },
@@ -22,4 +22,13 @@ test('a crawl of unknown size has no bar and no percentage', () => {
   expect(progressLine({ ...progress, harvest: { done: false } }, { limitedBy: 'the harvest' }, 150, 80)).toBe(
     '3,000/6,000+  150/s  crawling  limited by the harvest',
   );
+});
+
+test('several crawls count down only when all have just retries left, and then to the first', () => {
+  const waiting = (time) => ({ ...progress, state: 'waiting', retryAt: `2030-01-01T${time}:00.000Z` });
+  const harvesting = { ...progress, harvest: { done: false } };
+  expect(crawlToShow([waiting('10:00'), progress])).toBe(progress);
+  expect(crawlToShow([waiting('10:00'), progress, harvesting])).toBe(harvesting);
+  expect(crawlToShow([waiting('10:05'), waiting('10:01')])).toEqual(waiting('10:01'));
+  expect(crawlToShow([])).toBeUndefined();
 });
