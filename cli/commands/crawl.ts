@@ -1,4 +1,5 @@
 import { readWorkerSettings } from '../../workers/settings/worker.ts';
+import type { RunningWorker } from '../../workers/start-worker.ts';
 import { type Ending, followCrawls } from '../crawls/follow.ts';
 import { type CrawlOptions, type Recrawl, startCrawls, type Targets } from '../crawls/start.ts';
 import { requireReady, targetsNamed } from '../crawls/targets.ts';
@@ -39,7 +40,16 @@ export async function crawl(what: string | Recrawl, options: Options): Promise<v
   if (!hasWorker) requireReady(targets.sources, options);
   const isReclassifying = targets.recrawl?.source === 'reclassify';
   if (hasWorker && isReclassifying) say(WORKER_HAS_ITS_OWN);
-  const handles = await startCrawls(db, client, targets, options);
+  let worker: RunningWorker | undefined;
+  /** Starts a worker of this command's own, as soon as there is no other. */
+  const workUntil = async (ended: Promise<unknown>): Promise<void> => {
+    if (!worker && (await noWorkerLeft(db, ended))) {
+      if (!isReclassifying) remindOfContact();
+      worker = await runWorker(cleanup, { db, temporal, settings, log });
+    }
+    await Promise.race([ended, worker?.ended ?? ended]);
+  };
+  const handles = await startCrawls(db, client, targets, options, workUntil);
   if (options.detach) {
     for (const { workflowId } of handles) console.log(options.json ? JSON.stringify({ workflowId }) : workflowId);
     if (!hasWorker) say('No worker is running; the crawl will begin with homescroll up.');
@@ -63,11 +73,7 @@ export async function crawl(what: string | Recrawl, options: Options): Promise<v
       if (problem && isSeveral) say(problem);
     }
   };
-  const followed = follow();
-  const needsWorker = await noWorkerLeft(db, followed);
-  if (needsWorker && !isReclassifying) remindOfContact();
-  const worker = needsWorker ? await runWorker(cleanup, { db, temporal, settings, log }) : undefined;
-  await Promise.race([followed, worker?.ended ?? followed]);
+  await workUntil(follow());
 
   const open = handles.filter((handle) => !endings.some(({ workflowId }) => workflowId === handle.workflowId));
   for (const { workflowId } of open) {
@@ -89,7 +95,7 @@ export async function crawl(what: string | Recrawl, options: Options): Promise<v
   }
   if (!unfinished[0]) return;
   const named = `Not finished, for the reasons above: ${unfinished.map(({ workflowId }) => workflowId).join(', ')}.`;
-  const isWorkersSetting = !needsWorker && unfinished.some(({ problem = '' }) => NAMES_A_SETTING.test(problem));
+  const isWorkersSetting = !worker && unfinished.some(({ problem = '' }) => NAMES_A_SETTING.test(problem));
   const problem = isSeveral ? named : unfinished[0].problem;
   throw new UserError(isWorkersSetting ? `${problem}\n${WORKER_HAS_ITS_OWN}` : problem);
 }

@@ -25,6 +25,9 @@ export interface Targets {
   afterwards?: { sources: Source[]; options: CrawlOptions };
 }
 
+/** Waits for a crawl that is being cancelled to end, which it does only while a worker runs. */
+type Wait = (ended: Promise<unknown>) => Promise<unknown>;
+
 const PART_BYTES = 1024 * 1024;
 const MAX_UPLOAD_GIB = 16;
 
@@ -34,6 +37,7 @@ export async function startCrawls(
   client: Client,
   { lists, sources = [], recrawl }: Targets,
   options: CrawlOptions,
+  wait: Wait = (ended) => ended,
 ): Promise<CrawlHandle[]> {
   const handles: CrawlHandle[] = [];
   const add = async ({ handle, isNew }: Started, keepsOptions = false): Promise<void> => {
@@ -42,11 +46,11 @@ export async function startCrawls(
   };
   for (const source of sources) {
     const { from, depth, fresh, limit } = inputFor(source, options);
-    await add(await startSource(client, source, options), Boolean(from || depth || fresh || limit));
+    await add(await startSource(client, source, options, wait), Boolean(from || depth || fresh || limit));
   }
-  for (const list of lists) await add(await startList(db, client, list, options));
+  for (const list of lists) await add(await startList(db, client, list, options, wait));
   if (recrawl) {
-    const started = await startRecrawl(client, recrawl, options);
+    const started = await startRecrawl(client, recrawl, options, wait);
     await add(started, started.handle.workflowId === crawlIdOf(recrawl.source));
   }
   return handles;
@@ -69,20 +73,26 @@ async function rejoin(
     say(`It keeps the options that it began with; to change them, run homescroll cancel ${workflowId} first.`);
 }
 
-export const startSource = (client: Client, source: Source, options: CrawlOptions): Promise<Started> =>
-  startUnlessOpen(client, crawlIdOf(source.name), inputFor(source, options));
+export const startSource = (client: Client, source: Source, options: CrawlOptions, wait?: Wait): Promise<Started> =>
+  startUnlessOpen(client, crawlIdOf(source.name), inputFor(source, options), wait);
 
-function startRecrawl(client: Client, recrawl: Recrawl, options: CrawlOptions): Promise<Started> {
+function startRecrawl(client: Client, recrawl: Recrawl, options: CrawlOptions, wait: Wait): Promise<Started> {
   const { limit, llmBudget } = options;
   const { source, urls } = recrawl;
   const digest = hash('sha256', JSON.stringify([recrawl, limit])).slice(0, 10);
   // There is one recheck of all that is due, whether a person or a schedule starts it.
   const workflowId =
     (source === 'recheck' && !urls) || source === 'reclassify' ? crawlIdOf(source) : `${source}-${digest}`;
-  return startUnlessOpen(client, workflowId, { ...recrawl, limit, llmBudget });
+  return startUnlessOpen(client, workflowId, { ...recrawl, limit, llmBudget }, wait);
 }
 
-export async function startList(db: Db, client: Client, list: List, options: CrawlOptions): Promise<Started> {
+export async function startList(
+  db: Db,
+  client: Client,
+  list: List,
+  options: CrawlOptions,
+  wait?: Wait,
+): Promise<Started> {
   const { column, tag, limit, llmBudget } = options;
   const upload = { id: randomUUID(), name: list.name };
   let isUploadUsed = false;
@@ -96,7 +106,7 @@ export async function startList(db: Db, client: Client, list: List, options: Cra
     }
     const workflowId = `crawl-${list.name.replace(/[^\w.-]+/g, '-').slice(0, 40)}-${sha.digest('hex').slice(0, 10)}`;
     const input = { source: 'file', upload, column, tag: tag ?? list.tag, limit, llmBudget };
-    const started = await startUnlessOpen(client, workflowId, input);
+    const started = await startUnlessOpen(client, workflowId, input, wait);
     isUploadUsed = started.isNew;
     return started;
   } finally {
@@ -106,13 +116,18 @@ export async function startList(db: Db, client: Client, list: List, options: Cra
 
 type Started = { handle: CrawlHandle; isNew: boolean };
 
-async function startUnlessOpen(client: Client, workflowId: string, input: CrawlInput): Promise<Started> {
+/** With `wait`, a crawl that is being cancelled does not count as open. */
+async function startUnlessOpen(client: Client, workflowId: string, input: CrawlInput, wait?: Wait): Promise<Started> {
   try {
     return { handle: await startCrawl(client, workflowId, input), isNew: true };
   } catch (error) {
     if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
-    return { handle: client.workflow.getHandle(workflowId), isNew: false };
   }
+  const handle = client.workflow.getHandle(workflowId);
+  if (!wait || !(await handle.describe()).raw.workflowExtendedInfo?.cancelRequested) return { handle, isNew: false };
+  say(`Waiting for ${workflowId}, which was cancelled, to end.`);
+  await wait(Promise.allSettled([handle.result()]));
+  return startUnlessOpen(client, workflowId, input);
 }
 
 /** Always yields a part, even an empty one, so that an empty list can be told from a missing one. */

@@ -51,3 +51,21 @@ test('crawl alone starts services for its own duration, and rejoins after Ctrl-C
   expect(JSON.parse(second.stdout)).toMatchObject({ candidates: 30, accepted: 30 });
   expect(web.pageRequests().length).toBeLessThanOrEqual(50);
 });
+
+test('a crawl that was cancelled with no worker running is finished by the next command that crawls it', async () => {
+  const web = await startWeb();
+  onTestFinished(web.close);
+  const env = { ...web.env, ...(await sharedServices()) };
+  const args = ['crawl', homescroll.write('list.txt', web.urls('site', 30)), '--json'];
+  const { reached, release } = web.holdAfter(10);
+  const first = homescroll.start(args, { env });
+  await reached;
+  first.signal('SIGINT');
+  await first.ended;
+  release();
+  expect((await homescroll.run(['cancel'], { env })).stdout).toMatch(/^Cancelled crawl-list/);
+
+  const second = await homescroll.run(args, { env });
+  expect(second).toMatchObject({ code: 0, stderr: expect.stringContaining('which was cancelled, to end') });
+  expect(JSON.parse(second.stdout)).toMatchObject({ state: 'done', candidates: 30, accepted: 30, pending: 0 });
+});
